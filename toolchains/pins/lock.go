@@ -1,6 +1,6 @@
-// Package toolchains gives Go the pinned provers and interpreters that the
+// Package pins gives Go the pinned provers and interpreters that the
 // Bazel toolchains use, so that both install the same bytes.
-package toolchains
+package pins
 
 import (
 	_ "embed" // for lock.json

@@ -1,0 +1,101 @@
+"""The aspects that send models to a prover.
+
+Each back end has its own aspect, because Bazel fetches every toolchain that an
+aspect declares. A rule with `backends` therefore has one attribute a back end,
+and its macro fills only those that were asked for.
+"""
+
+load("//rules:providers.bzl", "VeripyInfo")
+load(":actions.bzl", "IN_ACTION", "VERIPY", "add_files", "new_args", "run")
+load(":encode.bzl", "dep_providers", "encode_aspect", "passed_on")
+
+visibility("//rules/...")
+
+_FIELDS = {
+    "results": "List of the results of this target's models.",
+    "transitive_results": "Depset of the results of its transitive models.",
+}
+_Z3Info = provider("Z3's proof results.", fields = _FIELDS)
+_Cvc5Info = provider("cvc5's proof results.", fields = _FIELDS)
+_LeanInfo = provider("Lean's proof results.", fields = _FIELDS)
+_RESULTS = {"cvc5": _Cvc5Info, "lean": _LeanInfo, "z3": _Z3Info}
+
+def _prover_type(backend):
+    return Label("//toolchains:{}_type".format(backend))
+
+def prove(ctx, backend, model):
+    """Declares the action that proves a model.
+
+    Args:
+      ctx: the context of an aspect with the back end's toolchain.
+      backend: the back end's name.
+      model: the model file.
+
+    Returns:
+      The result file.
+    """
+    prover = ctx.toolchains[_prover_type(backend)]
+    if not prover:
+        fail(("there is no {0} toolchain for the execution platform; name an installed program in MODULE.bazel " +
+              "with veripy.configure(local = {{\"{0}\": \"{0}\"}})").format(backend))
+    result = ctx.actions.declare_file("{}.{}.result".format(model.basename.removesuffix(".model"), backend), sibling = model)
+    args = new_args(ctx)
+    args.add(backend, format = "--backend=%s")
+    add_files(args, "model", [model], IN_ACTION)
+    add_files(args, "prover", [prover.binary], IN_ACTION)
+    add_files(args, "result", [result], IN_ACTION)
+    run(
+        ctx,
+        "prove",
+        [args],
+        inputs = depset([model], transitive = [prover.files]),
+        outputs = [result],
+        mnemonic = "VeripyProve",
+        progress_message = "Proving %{label} with " + backend,
+    )
+    return result
+
+def _prove_aspect(backend):
+    provider = _RESULTS[backend]
+
+    def impl(target, ctx):
+        if VeripyInfo not in target:
+            return []
+        results = [prove(ctx, backend, model) for model in target[VeripyInfo].models]
+        return [provider(
+            results = results,
+            transitive_results = passed_on(ctx, results, [dep.transitive_results for dep in dep_providers(ctx, provider)]),
+        )]
+
+    return aspect(
+        implementation = impl,
+        attr_aspects = ["deps"],
+        requires = [encode_aspect],
+        toolchains = [VERIPY, config_common.toolchain_type(_prover_type(backend), mandatory = False)],
+    )
+
+cvc5_aspect = _prove_aspect("cvc5")
+lean_aspect = _prove_aspect("lean")
+z3_aspect = _prove_aspect("z3")
+
+BACKEND_ATTRS = {
+    "cvc5_deps": attr.label_list(aspects = [cvc5_aspect]),
+    "lean_deps": attr.label_list(aspects = [lean_aspect]),
+    "z3_deps": attr.label_list(aspects = [z3_aspect]),
+}
+
+def backend_deps(backends, deps):
+    """Returns the values of BACKEND_ATTRS that prove deps with the back ends."""
+    if not backends or [backend for backend in backends if backend not in _RESULTS]:
+        fail("backends must name one or more of {}, not {}".format(", ".join(_RESULTS), backends))
+    return {backend + "_deps": deps for backend in backends}
+
+def proved_targets(ctx):
+    """Returns the targets in a rule's BACKEND_ATTRS, by back end."""
+    targets = {backend: getattr(ctx.attr, backend + "_deps") for backend in _RESULTS}
+    return {backend: deps for backend, deps in targets.items() if deps}
+
+def results_of(targets):
+    """Returns the depset of all results that the targets, given by back end, rely on."""
+    infos = [target[_RESULTS[backend]] for backend, deps in targets.items() for target in deps]
+    return depset([result for info in infos for result in info.results], transitive = [info.transitive_results for info in infos])

@@ -1,0 +1,8 @@
+TEXT = """
+# @ ensures False
+"""
+
+
+# @staticmethod
+def one() -> int:
+    return 1
