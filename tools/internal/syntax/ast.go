@@ -64,7 +64,8 @@ type Module struct {
 	// Clauses lists every well-formed, well-placed clause, in source order.
 	Clauses []*Clause
 
-	starts []int // the offset of each line
+	starts   []int // the offset of each line
+	features features
 }
 
 // Error is a fault in the source.

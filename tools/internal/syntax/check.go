@@ -1,0 +1,4 @@
+package syntax
+
+func check(m *Module)  {}
+func checkExpr(e Expr) {}
