@@ -1,0 +1,19 @@
+// Veripy proves contracts of typed Python. Run `veripy help` for its verbs.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/veripy/rules_veripy/tools/internal/cli"
+)
+
+func main() {
+	// A signal cancels the context, so that children are ended and temporary
+	// files removed. A second one ends the process at once.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop)
+	os.Exit(cli.Main(ctx, os.Args[1:], &cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
+}
