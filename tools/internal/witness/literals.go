@@ -1,0 +1,68 @@
+package witness
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+)
+
+// maxLiterals bounds each pool, so that a large table does not drown the rest.
+const maxLiterals = 96
+
+// literals are the constants of a program, by type, and of the parts of each.
+type literals struct {
+	values map[*ir.Type][]ir.Value
+	codes  []rune // the characters of its strings
+}
+
+// collectLiterals reads funcs and their callees. The prelude's constants are
+// the same for every program, and the sampler's own tables stand for them.
+func collectLiterals(funcs []*ir.Func) *literals {
+	l := &literals{values: map[*ir.Type][]ir.Value{}}
+	funcs = slices.Clone(funcs)
+	for i := 0; i < len(funcs); i++ {
+		funcs[i].Walk(func(n *ir.Node) bool {
+			if n.Op == ir.Const {
+				l.add(n.Type, n.Value)
+			} else if n.Op == ir.Call && n.Func.Origin != ir.Prelude && !slices.Contains(funcs, n.Func) {
+				funcs = append(funcs, n.Func)
+			}
+			return true
+		})
+	}
+	return l
+}
+
+func (l *literals) add(t *ir.Type, v ir.Value) {
+	if t == ir.ByteArray {
+		t = ir.Bytes
+	}
+	pool := l.values[t]
+	if t == ir.None || t == ir.Bool || len(pool) >= maxLiterals || slices.ContainsFunc(pool, func(w ir.Value) bool { return ir.Identical(v, w) }) {
+		return
+	}
+	if t.Kind != ir.KUnion && !t.Contains(func(u *ir.Type) bool { return !passable(u) }) {
+		l.values[t] = append(pool, v)
+	}
+	switch v := v.(type) {
+	case ir.Variant:
+		l.add(v.Type, v.Value)
+	case ir.Map:
+		for i := range v.Keys[:min(len(v.Keys), maxLiterals)] {
+			l.add(t.Args[0], v.Keys[i])
+			l.add(t.Args[1], v.Values[i])
+		}
+	case ir.Seq:
+		for i, e := range v[:min(len(v), maxLiterals)] {
+			if !isText(t) {
+				l.add(part(t, i), e)
+			} else if c := rune(e.(*big.Int).Int64()); !slices.Contains(l.codes, c) {
+				l.codes = append(l.codes, c)
+			}
+		}
+		if t.IsSeq() && len(v) > 2 {
+			l.add(ir.Int, big.NewInt(int64(len(v))))
+		}
+	}
+}
