@@ -1,5 +1,11 @@
 package syntax
 
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
 // Arguments is the parameter list of a def or lambda.
 type Arguments struct {
 	Span
@@ -136,3 +142,15 @@ func (*MatchClass) patternNode()     {}
 func (*MatchStar) patternNode()      {}
 func (*MatchAs) patternNode()        {}
 func (*MatchOr) patternNode()        {}
+
+// Bound returns the name that the import binds.
+func (a *Alias) Bound() string {
+	first, _, _ := strings.Cut(a.Name, ".")
+	return cmp.Or(a.Asname, first)
+}
+
+// All returns every parameter, in source order.
+func (a *Arguments) All() []*Arg {
+	all := slices.Concat(a.Posonlyargs, a.Args, []*Arg{a.Vararg}, a.Kwonlyargs, []*Arg{a.Kwarg})
+	return slices.DeleteFunc(all, func(arg *Arg) bool { return arg == nil })
+}

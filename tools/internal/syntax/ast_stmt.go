@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // FunctionDef is a `def` or `async def`. Its span starts at that keyword, after the decorators.
 type FunctionDef struct {
 	Span
@@ -222,3 +224,16 @@ func (*Pass) stmtNode()        {}
 func (*Break) stmtNode()       {}
 func (*Continue) stmtNode()    {}
 func (*Proof) stmtNode()       {}
+
+// Docstring returns the string that starts a body, if one does.
+func Docstring(body []Stmt) ([]rune, bool) {
+	if i := slices.IndexFunc(body, func(s Stmt) bool { _, proof := s.(*Proof); return !proof }); i >= 0 {
+		if s, ok := body[i].(*ExprStmt); ok {
+			if c, ok := s.Value.(*Constant); ok {
+				text, ok := c.Value.([]rune)
+				return text, ok
+			}
+		}
+	}
+	return nil, false
+}

@@ -9,6 +9,7 @@ package syntax
 // items, or the end of the clause.
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -327,4 +328,26 @@ func (p *parser) quantifier() Expr {
 	q.Body = p.expression()
 	q.Span = p.span(from)
 	return q
+}
+
+// HasContracts reports whether a file has a contract line, well-formed or not.
+// It only lexes, so it also answers for a file that does not parse.
+func HasContracts(src []byte) bool {
+	if !bytes.Contains(src, []byte("@")) {
+		return false
+	}
+	var text string
+	if catch(func() { text = decode(src) }) != nil {
+		text = string(src)
+	}
+	l := &lexer{src: text, line: 1}
+	l.run(l.file)
+	r := &contractReader{file: l}
+	for _, c := range l.comments {
+		if _, marked := c.body(); marked || r.nearMiss(c) != nil {
+			return true
+		}
+	}
+	unread := text[l.off:] // after a fault, anything may be a comment
+	return strings.Contains(unread, "#@ ") || strings.Contains(unread, "# @ ")
 }

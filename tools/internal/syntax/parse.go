@@ -32,6 +32,7 @@ const (
 	// These are CPython's own.
 	maxBrackets = 200
 	maxIndents  = 99
+	maxLoops    = 21
 	maxFStrings = 149
 	maxDigits   = 4300
 )

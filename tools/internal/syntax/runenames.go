@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	_ "embed"
 	"strconv"
 	"strings"
 	"sync"
@@ -9,6 +10,9 @@ import (
 	"golang.org/x/text/unicode/rangetable"
 	"golang.org/x/text/unicode/runenames"
 )
+
+//go:embed name_aliases.txt
+var nameAliases string
 
 var runesByName struct {
 	once  sync.Once
@@ -43,6 +47,15 @@ func nameTable() map[string]rune {
 				table[name] = r
 			}
 		})
+	}
+	for line := range strings.Lines(nameAliases) {
+		hex, alias, _ := strings.Cut(strings.TrimSpace(line), ";")
+		if n, err := strconv.ParseUint(hex, 16, 21); err == nil {
+			table[alias] = rune(n)
+		}
+	}
+	for n := 1; n <= 256; n++ {
+		table["VS"+strconv.Itoa(n)] = table["VARIATION SELECTOR-"+strconv.Itoa(n)]
 	}
 	syllable := rune(0xAC00)
 	for lead := range strings.SplitSeq("G,GG,N,D,DD,R,M,B,BB,S,SS,,J,JJ,C,K,T,P,H", ",") {
