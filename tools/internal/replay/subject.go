@@ -1,0 +1,134 @@
+package replay
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/veripy/rules_veripy/tools/internal/admit"
+	"github.com/veripy/rules_veripy/tools/internal/clause"
+	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
+)
+
+// Subject is a function with all that CPython needs to run and judge it.
+type Subject struct {
+	contract *clause.Contract
+	wire     wireSubject
+}
+
+// The wire types are read by child.py, which has the same names.
+type (
+	wireSubject struct {
+		Module    string                 `json:"module"`
+		Modules   map[string]*wireModule `json:"modules"`
+		Classes   map[string][]string    `json:"classes"` // name -> module, fields...
+		Imports   []string               `json:"imports"`
+		Requires  []wireClause           `json:"requires"`
+		Ensures   []wireClause           `json:"ensures"`
+		Mutates   []string               `json:"mutates"`
+		Permitted string                 `json:"permitted"`
+		Bare      bool                   `json:"bare"`
+		Typed     string                 `json:"typed"`
+	}
+	wireModule struct {
+		Package bool        `json:"package"`
+		Texts   [][2]string `json:"texts"` // file, source
+		Banned  []string    `json:"banned"`
+	}
+	wireClause struct {
+		Module string `json:"module"`
+		Python string `json:"python"`
+		Raised bool   `json:"raised"`
+	}
+)
+
+// NewSubject prepares f, which session admitted from files.
+func NewSubject(files *closure.Files, session *admit.Session, f *ir.Func) (*Subject, error) {
+	c, err := clause.Of(files, f)
+	if err != nil {
+		return nil, err
+	}
+	named, bare := c.Permitted()
+	w := wireSubject{
+		Module: f.Module, Modules: map[string]*wireModule{}, Classes: map[string][]string{},
+		Imports: append([]string{}, c.Imports...), Mutates: append([]string{}, c.Mutates...),
+		Requires: wireClauses(c, c.Requires), Ensures: wireClauses(c, c.Ensures),
+		Permitted: syntax.Unparse(named), Bare: bare,
+		Typed: clause.Inhabits(f.Result.Type, clause.Prefix+"result", func(d ir.Decl) string {
+			return clause.Prefix + "class(" + strconv.Quote(d.Module) + ", " + strconv.Quote(d.Name) + ")"
+		}),
+	}
+	module := func(name string) *wireModule {
+		if w.Modules[name] == nil {
+			w.Modules[name] = &wireModule{Texts: [][2]string{}, Banned: []string{}}
+		}
+		return w.Modules[name]
+	}
+	declarations := slices.Clone(session.Declarations(f))
+	slices.SortStableFunc(declarations, func(a, b admit.Declaration) int { return int(a.Kind) - int(b.Kind) })
+	for _, d := range declarations {
+		m := module(d.Module)
+		m.Package, m.Texts = d.IsPackage, append(m.Texts, [2]string{d.File, d.Source})
+	}
+	for _, g := range ir.Closure(f) {
+		if (g.Origin == ir.Assumed || g.Origin == ir.Opaque) && g.Module != "" {
+			module(g.Module).Banned = append(module(g.Module).Banned, g.Name)
+		}
+	}
+	for _, t := range clause.Classes(f) {
+		w.Classes[t.Decl.Name] = append([]string{t.Decl.Module}, t.Decl.Names...)
+	}
+	return &Subject{contract: c, wire: w}, nil
+}
+
+func wireClauses(c *clause.Contract, clauses []*clause.Clause) []wireClause {
+	out := make([]wireClause, len(clauses))
+	for i, written := range clauses {
+		out[i] = wireClause{written.Module, c.Python(written), clause.Calls(written, "raised") != nil}
+	}
+	return out
+}
+
+// wireFault is a broken contract as child.py reports it.
+type wireFault struct {
+	Code   string
+	Clause int    // its index, for CodeRequires and CodeEnsures
+	Detail string // an exception's class, or a parameter
+	Pos    *ir.Pos
+}
+
+func (s *Subject) fault(w *wireFault) *Fault {
+	f := &Fault{Code: w.Code}
+	if pos := s.contract.Func.Pos; pos != nil {
+		f.Pos = *pos
+	}
+	switch w.Code {
+	case CodeRequires:
+		f.Clause = s.contract.Requires[w.Clause]
+		f.Message = "the precondition `" + f.Clause.Text + "` raises " + w.Detail
+	case CodeEnsures:
+		f.Clause = s.contract.Ensures[w.Clause]
+		kind := "postcondition"
+		if f.Clause.Self != "" {
+			kind = "class invariant"
+		}
+		if f.Message = "the " + kind + " `" + f.Clause.Text + "` "; w.Detail == "" {
+			f.Message += "does not hold"
+		} else {
+			f.Message += "raises " + w.Detail
+		}
+	case CodeException:
+		f.Message = w.Detail + " escapes, and no postcondition asks about it"
+	case CodeResultType:
+		f.Message = "the result is not exactly of type " + s.contract.Func.Result.Type.String()
+	case CodeMutation:
+		f.Message = "`" + w.Detail + "` changes, and no `mutates` clause names it"
+	}
+	if f.Clause != nil {
+		f.Pos = f.Clause.Position()
+	} else if w.Pos != nil {
+		f.Pos = *w.Pos
+	}
+	return f
+}
