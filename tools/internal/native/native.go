@@ -38,6 +38,8 @@ func Apply(py ir.Python, name string, args []ir.Value) (ir.Value, error) {
 		return c.characterOp(op)
 	case "str":
 		return c.textOp(op)
+	case "re":
+		return c.regexOp(op)
 	case "utf8":
 		return c.utf8Op(op)
 	}

@@ -1,0 +1,67 @@
+package native
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/regex"
+)
+
+var patterns sync.Map // by version, flags and source
+
+func (c call) pattern() (*regex.Pattern, error) {
+	key := fmt.Sprintf("%d %d %x", c.py.Minor, c.small(1), c.text(0))
+	if p, ok := patterns.Load(key); ok {
+		return p.(*regex.Pattern), nil
+	}
+	p, err := regex.Compile(c.text(0), regex.Flags(c.small(1)), c.py.Minor)
+	if err == nil {
+		patterns.Store(key, p)
+	}
+	return p, err
+}
+
+// regexOp is the bodies of the functions that [regex.Model] makes.
+func (c call) regexOp(op string) (ir.Value, error) {
+	p, err := c.pattern()
+	if err != nil {
+		return nil, err
+	}
+	text := c.text(2)
+	for _, mode := range []regex.Mode{regex.Search, regex.Match, regex.FullMatch} {
+		if op == mode.String() {
+			spans, err := p.Find(mode, text)
+			if spans == nil {
+				spans = slices.Repeat([]int{-1}, 2*len(p.Groups))
+			}
+			return spansValue(spans), err
+		}
+	}
+	all, err := p.FindAll(text, c.small(len(c.args)-1))
+	switch op {
+	case "finditer":
+		list := make(ir.Seq, len(all))
+		for i, spans := range all {
+			list[i] = spansValue(spans)
+		}
+		return list, err
+	case "sub":
+		var out []rune
+		done, repl := 0, c.text(3)
+		for _, spans := range all {
+			out, done = append(append(out, text[done:spans[0]]...), repl...), spans[1]
+		}
+		return ir.StrValue(append(out, text[done:]...)), err
+	}
+	return undefined(op)
+}
+
+func spansValue(spans []int) ir.Seq {
+	value := make(ir.Seq, len(spans))
+	for i, n := range spans {
+		value[i] = intValue(n)
+	}
+	return value
+}
