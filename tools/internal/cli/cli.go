@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 )
 
 // Env holds the standard streams of a command.
@@ -118,7 +120,7 @@ func dispatch(ctx context.Context, args []string, env *Env) (string, error) {
 	if v.usage == "" && flags.NArg() > 0 {
 		return v.name, usagef("unexpected argument %q", flags.Arg(0))
 	}
-	return v.name, run(ctx, env, flags.Args())
+	return v.name, pipeline.Recover(func() error { return run(ctx, env, flags.Args()) })
 }
 
 // expand replaces each argument @FILE by the lines of that file. The value of a
