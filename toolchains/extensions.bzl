@@ -32,4 +32,13 @@ def _veripy_impl(mctx):
     declare_repositories(**{key: getattr(tag, key) for tag in tags for key in dir(tag)})
     return mctx.extension_metadata(reproducible = True)
 
-veripy = module_extension(implementation = _veripy_impl, tag_classes = {"configure": configure})
+veripy = module_extension(
+    doc = """Provides the toolchains. rules_veripy registers them itself, so load this only to call `configure`.
+
+```starlark
+veripy = use_extension("@rules_veripy//toolchains:extensions.bzl", "veripy")
+veripy.configure(config = "//:pyproject.toml")
+```""",
+    implementation = _veripy_impl,
+    tag_classes = {"configure": configure},
+)

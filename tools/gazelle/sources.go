@@ -37,9 +37,7 @@ func scan(args language.GenerateArgs, srcs bzl.Expr) contents {
 			found.opaque = true
 			continue
 		}
-		module, err := syntax.Parse(text)
-		found.opaque = found.opaque || err != nil
-		found.contracts = found.contracts || err == nil && len(module.Clauses)+len(module.ContractErrors) > 0
+		found.contracts = found.contracts || syntax.HasContracts(text)
 		for _, suffix := range sidecarSuffixes {
 			if exists(dir, stem+suffix) {
 				found.sidecars = append(found.sidecars, stem+suffix)

@@ -23,11 +23,12 @@ links() {
 
 install_pinned z3 lean python3.{11..14}
 once lint conda_env black=26.5.1 buildifier=8.5.1 golangci-lint=2.12.2 mypy=2.3.0 ruff=0.16.9 shellcheck=0.11.0
+once nvim conda_env nvim
 once cvc5 debian_program bookworm cvc5 usr/bin/cvc5
 once nginx debian_program bookworm nginx usr/sbin/nginx
 once justbuild debian_program trixie justbuild usr/bin/justbuild
 
-programs=("python3=$cache/pinned/python3.12/bin/python3.12")
+programs=("python3=$cache/pinned/python3.12/bin/python3.12" "nvim=$cache/nvim/bin/nvim")
 for name in z3 lean python3.{11..14}; do
   programs+=("$name=$cache/pinned/$name/bin/$name")
 done

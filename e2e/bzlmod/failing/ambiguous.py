@@ -1,0 +1,6 @@
+from twin import one
+
+
+# @ ensures result > 0
+def either() -> int:
+    return one()

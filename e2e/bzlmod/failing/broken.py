@@ -1,0 +1,3 @@
+# @ verified
+def one() -> int:
+    return 1 +

@@ -1,0 +1,3 @@
+# @ ensures result > 0
+def one() -> int:
+    return 1

@@ -1,0 +1,6 @@
+from money.cents import half
+
+
+# @ verified
+def one() -> int:
+    return half(2)

@@ -1,0 +1,3 @@
+# @ ensures result > 0
+def version() -> int:
+    return 1

@@ -1,0 +1,6 @@
+from . import version
+
+
+# @ ensures result > 0
+def one() -> int:
+    return version()

@@ -1,0 +1,6 @@
+import acme.core
+
+
+# @ ensures result > 0
+def three() -> int:
+    return acme.core.one() + 2

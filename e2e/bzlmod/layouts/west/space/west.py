@@ -1,0 +1,6 @@
+from space import east
+
+
+# @ ensures result > 0
+def two() -> int:
+    return east.one() + 1
