@@ -43,6 +43,18 @@ func Call(f *ir.Func, in eval.Input) string {
 	return f.Name + "(" + strings.Join(args, ", ") + ")"
 }
 
+// Arguments writes the value of each argument that [Call] passes.
+func Arguments(f *ir.Func, args []ir.Value) (texts []string) {
+	for i, p := range f.Params {
+		if p.Kind == ir.Variadic {
+			texts = append(texts, formatEach(p.Var.Type, args[i].(ir.Seq))...)
+		} else if p.Kind != ir.Captured {
+			texts = append(texts, Format(p.Var.Type, args[i]))
+		}
+	}
+	return texts
+}
+
 // Format writes v, a value of t, as a Python expression in ASCII.
 func Format(t *ir.Type, v ir.Value) string {
 	t, v = eval.Member(t, v)

@@ -37,8 +37,8 @@ type Sampler struct {
 	room     int // elements left, so that nested containers stay small
 }
 
-// NewSampler returns a sampler for the parameters of f, which [Example] must
-// have found to be passable. It also draws on the literals of others.
+// NewSampler returns a sampler for the parameters of f, which must be
+// [Callable]. It also draws on the literals of others.
 func NewSampler(python ir.Python, f *ir.Func, seed uint64, others ...*ir.Func) *Sampler {
 	return &Sampler{
 		f: f, python: python, aliasings: f.Aliasings(), rng: rand.New(rand.NewPCG(seed, 0x9e3779b97f4a7c15)),
@@ -49,6 +49,9 @@ func NewSampler(python ir.Python, f *ir.Func, seed uint64, others ...*ir.Func) *
 func pick[T any](s *Sampler, choices ...T) T { return choices[s.rng.IntN(len(choices))] }
 
 func (s *Sampler) oneIn(n int) bool { return s.rng.IntN(n) == 0 }
+
+// Mature skips the smallest inputs, for a caller that will draw only a few.
+func (s *Sampler) Mature() { s.drawn = max(s.drawn, 100) }
 
 // Next returns another input, which need not meet the requires.
 func (s *Sampler) Next() eval.Input {

@@ -78,7 +78,7 @@ type search struct {
 
 // Find returns shrunk inputs for which the judge reports a fault, the best first.
 func Find(ctx context.Context, p Problem, solver Solver, effort Effort) []Candidate {
-	if _, ok := simplestInput(p.Func); !ok {
+	if !Callable(p.Func) {
 		return nil
 	}
 	s := newSearch(ctx, p, solver)

@@ -58,12 +58,14 @@ func signature(f *ir.Func) *ir.Type {
 	return &ir.Type{Kind: ir.KTuple, Args: types}
 }
 
+// Callable reports whether a caller can make arguments of f's parameter types.
+func Callable(f *ir.Func) bool { return passable(signature(f)) }
+
 func simplestInput(f *ir.Func) (eval.Input, bool) {
-	t := signature(f)
-	if !passable(t) {
+	if !Callable(f) {
 		return eval.Input{}, false
 	}
-	return eval.Input{Args: simplest(t).(ir.Seq)}, true
+	return eval.Input{Args: simplest(signature(f)).(ir.Seq)}, true
 }
 
 // newInput returns the input that Python can make of args: aliased arguments
