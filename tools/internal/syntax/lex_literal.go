@@ -171,6 +171,7 @@ func (l *lexer) fstring(q quoting) {
 // specification (specs > 0), up to the closing brace.
 func (l *lexer) fstringText(q quoting, start Pos, specs int) {
 	off, from := l.off, l.pos()
+	nested := false // a specification has had a field
 	flush := func() {
 		if l.off > off {
 			l.emit(tFText, off, from)
@@ -186,10 +187,13 @@ func (l *lexer) fstringText(q quoting, start Pos, specs int) {
 			return
 		case (c == '{' || c == '}') && next == c && specs == 0:
 			l.off += 2
+		case c == '{' && next == c && nested:
+			l.fail("f-string: versions of Python disagree on what '{{' means after a field in a format specification")
 		case c == '{':
 			flush()
 			l.field(q, start, specs)
 			off, from = l.off, l.pos()
+			nested = specs > 0
 		case c == '}':
 			if specs == 0 {
 				l.fail("f-string: single '}' is not allowed")
