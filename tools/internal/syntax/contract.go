@@ -336,10 +336,7 @@ func HasContracts(src []byte) bool {
 	if !bytes.Contains(src, []byte("@")) {
 		return false
 	}
-	var text string
-	if catch(func() { text = decode(src) }) != nil {
-		text = string(src)
-	}
+	text := decodeLeniently(src)
 	l := &lexer{src: text, line: 1}
 	l.run(l.file)
 	r := &contractReader{file: l}

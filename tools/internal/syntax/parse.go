@@ -62,7 +62,7 @@ func ParseText(text string) (*Module, error) {
 
 func (m *Module) parse(text string) {
 	m.Source = text
-	m.Lines = strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	m.Lines = splitLines(text)
 	m.starts = make([]int, len(m.Lines))
 	for i, line := range m.Lines[:len(m.Lines)-1] {
 		m.starts[i+1] = m.starts[i] + len(line) + 1

@@ -196,6 +196,17 @@ func TestParseTextIgnoresCodingLine(t *testing.T) {
 	}
 }
 
+func TestDisplayLines(t *testing.T) {
+	for src, want := range map[string][]string{
+		"\ufeff(\r\n\xff\rb":       {"(", "\ufffd", "b"},
+		"#coding=latin-1\n(\xe9\n": {"#coding=latin-1", "(é"},
+	} {
+		if got := DisplayLines([]byte(src)); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", src, got, want)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	const n = 100_000
 	repeat := strings.Repeat

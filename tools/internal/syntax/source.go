@@ -28,12 +28,30 @@ func normalise(text string) string {
 	if len(text) > MaxFileSize {
 		fail(Pos{1, 1}, CodeLimit, "the file is larger than %d MiB", MaxFileSize>>20)
 	}
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text = unixLineEnds(text)
 	if i := strings.IndexByte(text, 0); i >= 0 {
 		fail(posAt(text, i), CodeEncoding, "source code cannot contain null bytes; if the file is UTF-16, save it as UTF-8")
 	}
 	return text
 }
+
+func unixLineEnds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+func splitLines(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
+
+// decodeLeniently is decode, but for a file that it refuses gives a best effort.
+func decodeLeniently(src []byte) (text string) {
+	if catch(func() { text = decode(src) }) != nil {
+		text = string([]rune(unixLineEnds(strings.TrimPrefix(string(src), byteOrderMark))))
+	}
+	return text
+}
+
+// DisplayLines returns what Module.Lines would hold, even for a file that does
+// not parse. A byte that cannot be decoded becomes U+FFFD.
+func DisplayLines(src []byte) []string { return splitLines(decodeLeniently(src)) }
 
 func checkUTF8(text string) string {
 	if !utf8.ValidString(text) {
