@@ -62,20 +62,24 @@ func (g *generator) is(r *rule.Rule, kinds ...string) bool {
 	return r != nil && slices.Contains(kinds, kindOf(g.args.Config, r))
 }
 
+func (g *generator) isPython(r *rule.Rule) bool {
+	return g.is(r, "py_library", "py_binary", "py_test")
+}
+
 func (g *generator) libraries() []library {
 	var libraries []library
 	for _, r := range slices.Concat(g.existing, g.args.OtherGen) {
 		name := r.Name()
 		old, generated := named(g.existing, name), named(g.args.OtherGen, name)
-		if !g.is(r, "py_library", "py_binary", "py_test") || old != nil && old != r {
+		if !g.isPython(r) || old != nil && old != r {
 			continue
 		}
 		srcs := r.Attr("srcs")
 		switch {
 		case r.ShouldKeep():
-		case generated != nil:
+		case g.isPython(generated):
 			srcs = generated.Attr("srcs")
-		case named(g.args.OtherEmpty, name) != nil:
+		case slices.ContainsFunc(g.args.OtherEmpty, func(e *rule.Rule) bool { return e.Name() == name && g.isPython(e) }):
 			continue
 		}
 		libraries = append(libraries, library{r, scan(g.args, srcs)})
@@ -192,7 +196,7 @@ func (g *generator) generateTest(libraries []library) {
 			// A target of another package, or of a kind that is not read here,
 			// is the user's choice.
 			other := g.local(label)
-			if strings.Contains(name, "//") || strings.HasPrefix(name, "@") || other != nil && !g.is(other, "py_library", "py_binary", "py_test") {
+			if strings.Contains(name, "//") || strings.HasPrefix(name, "@") || other != nil && !g.isPython(other) {
 				deps = append(deps, label)
 			}
 		}

@@ -42,7 +42,11 @@ func update(t *testing.T, dir string, build []byte) string {
 	lang, c := NewLanguage(), config.New()
 	(&config.CommonConfigurer{}).Configure(c, "pkg", file)
 	lang.Configure(c, "pkg", file)
-	result := lang.GenerateRules(language.GenerateArgs{Config: c, Dir: dir, Rel: "pkg", File: file, OtherGen: python})
+	result := lang.GenerateRules(language.GenerateArgs{
+		Config: c, Dir: dir, Rel: "pkg", File: file, OtherGen: python,
+		// The Go extension does this in every folder that has no Go files.
+		OtherEmpty: []*rule.Rule{rule.NewRule("go_library", "a")},
+	})
 	kinds := lang.Kinds()
 	kinds["py_library"] = rule.KindInfo{MergeableAttrs: map[string]bool{"srcs": true}}
 	merger.MergeFile(file, result.Empty, append(python, result.Gen...), merger.PreResolve, kinds, c.AliasMap)
