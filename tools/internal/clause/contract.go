@@ -28,7 +28,7 @@ type Clause struct {
 	*syntax.Clause
 	File   string
 	Module string // whose names it uses
-	Class  string // the class that it is written in, or ""
+	Class  string // the class that it is written in, as [Mangle] takes it
 	// Self is, for a class invariant, the parameter that `self` stands for, or "result".
 	Self string
 }
@@ -52,7 +52,7 @@ func Of(files *closure.Files, f *ir.Func) (*Contract, error) {
 		}
 		imports = append(imports, tree.ContractImports...)
 		for _, written := range def.Clauses {
-			c.add(&Clause{Clause: written, File: file.Path, Module: f.Module, Class: owner(f.Name)})
+			c.add(&Clause{Clause: written, File: file.Path, Module: f.Module, Class: f.Name[:strings.LastIndexByte(f.Name, '.')+1]})
 		}
 	}
 	if c.Def == nil {
@@ -104,12 +104,6 @@ func FindDef(tree *syntax.Module, f *ir.Func, file *closure.File) (found *syntax
 	}
 	visit(tree, "")
 	return found
-}
-
-// owner returns the innermost class of a qualified name.
-func owner(name string) string {
-	parts := strings.Split("."+name, ".")
-	return parts[len(parts)-2]
 }
 
 func (c *Contract) add(clause *Clause) {
@@ -203,7 +197,7 @@ func invariantAt(m *closure.Module, pos *ir.Pos) (found *Clause) {
 			if class, ok := n.(*syntax.ClassDef); ok {
 				for _, c := range class.Clauses {
 					if c.From.Line <= pos.Line && pos.Line <= c.To.Line {
-						found = &Clause{Clause: c, File: file.Path, Module: m.Name, Class: class.Name}
+						found = &Clause{Clause: c, File: file.Path, Module: m.Name, Class: class.Name + "."}
 					}
 				}
 			}

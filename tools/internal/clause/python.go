@@ -48,14 +48,22 @@ func (c *Contract) Plain(clause *Clause) syntax.Expr {
 				return name(clause.Self)
 			}
 		case *syntax.Attribute:
-			if clause.Class != "" && strings.HasPrefix(e.Attr, "__") && !strings.HasSuffix(e.Attr, "__") {
-				e.Attr = "_" + strings.TrimLeft(clause.Class, "_") + e.Attr
-			}
+			e.Attr = Mangle(clause.Class, e.Attr)
 		case *syntax.Call:
 			return c.plainCall(e)
 		}
 		return e
 	})
+}
+
+// Mangle returns the name that Python stores for one written inside class,
+// which is "" or a dotted path that ends in a dot.
+func Mangle(class, name string) string {
+	parts := strings.Split("."+class, ".")
+	if class = strings.TrimLeft(parts[len(parts)-2], "_"); class == "" || !strings.HasPrefix(name, "__") || strings.HasSuffix(name, "__") {
+		return name
+	}
+	return "_" + class + name
 }
 
 // Python returns the text of [Contract.Plain].
@@ -185,19 +193,18 @@ func Rewrite(root syntax.Expr, change func(syntax.Expr) syntax.Expr) syntax.Expr
 
 // Inhabits returns a Python test that value has exactly the type t at every
 // depth. It runs no method of a value whose type it has not accepted. class
-// spells a record or an enum.
-func Inhabits(t *ir.Type, value string, class func(ir.Decl) string) string {
+// returns the test that an expression is an instance of a record or an enum.
+func Inhabits(t *ir.Type, value string, class func(t *ir.Type, value string) string) string {
 	return inhabits(t, value, class, 0)
 }
 
-func inhabits(t *ir.Type, value string, class func(ir.Decl) string, depth int) string {
-	is := func(spelling string) string { return Prefix + "type(" + value + ") is " + spelling }
+func inhabits(t *ir.Type, value string, class func(*ir.Type, string) string, depth int) string {
 	each := func(elem *ir.Type, of string) string {
 		item := fmt.Sprint(Prefix, depth)
 		return " and " + Prefix + "all(" + inhabits(elem, item, class, depth+1) + " for " + item + " in " + of + ")"
 	}
 	builtin, _, _ := strings.Cut(t.String(), "[")
-	test := is(Prefix + builtin)
+	test := Prefix + "type(" + value + ") is " + Prefix + builtin
 	switch t.Kind {
 	case ir.KNever, ir.KUnbound:
 		return "False"
@@ -219,12 +226,12 @@ func inhabits(t *ir.Type, value string, class func(ir.Decl) string, depth int) s
 			test += " and " + inhabits(field, fmt.Sprintf("%s[%d]", value, i), class, depth)
 		}
 	case ir.KEnum:
-		return is(class(t.Decl))
+		return class(t, value)
 	case ir.KRecord:
 		if t.Decl.Flavor == ir.Internal {
 			return value + " is not None"
 		}
-		test = is(class(t.Decl))
+		test = class(t, value)
 		for i, field := range t.Args {
 			attr := t.Decl.Names[i]
 			present, fits := fmt.Sprintf("%shasattr(%s, %q)", Prefix, value, attr), inhabits(field, value+"."+attr, class, depth)

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/eval"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -68,7 +67,7 @@ type expectation struct {
 }
 
 // Run compares funcs, which session admitted from files, in one Python process.
-func Run(ctx context.Context, files *closure.Files, session *admit.Session, funcs []*ir.Func, opts Options) ([]*Result, error) {
+func Run(ctx context.Context, files *closure.Files, session replay.Session, funcs []*ir.Func, opts Options) ([]*Result, error) {
 	var results []*Result
 	var requests []replay.Request
 	var expected []expectation

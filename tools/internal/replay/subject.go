@@ -1,8 +1,8 @@
 package replay
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/clause"
@@ -43,8 +43,13 @@ type (
 	}
 )
 
+// Session is what admitted a function, such as an [admit.Session].
+type Session interface {
+	Declarations(f *ir.Func) []admit.Declaration
+}
+
 // NewSubject prepares f, which session admitted from files.
-func NewSubject(files *closure.Files, session *admit.Session, f *ir.Func) (*Subject, error) {
+func NewSubject(files *closure.Files, session Session, f *ir.Func) (*Subject, error) {
 	c, err := clause.Of(files, f)
 	if err != nil {
 		return nil, err
@@ -55,8 +60,8 @@ func NewSubject(files *closure.Files, session *admit.Session, f *ir.Func) (*Subj
 		Imports: append([]string{}, c.Imports...), Mutates: append([]string{}, c.Mutates...),
 		Requires: wireClauses(c, c.Requires), Ensures: wireClauses(c, c.Ensures),
 		Permitted: syntax.Unparse(named), Bare: bare,
-		Typed: clause.Inhabits(f.Result.Type, clause.Prefix+"result", func(d ir.Decl) string {
-			return clause.Prefix + "class(" + strconv.Quote(d.Module) + ", " + strconv.Quote(d.Name) + ")"
+		Typed: clause.Inhabits(f.Result.Type, clause.Prefix+"result", func(t *ir.Type, value string) string {
+			return fmt.Sprintf("%[1]stype(%[2]s) is %[1]sclass(%[3]q, %[4]q)", clause.Prefix, value, t.Decl.Module, t.Decl.Name)
 		}),
 	}
 	module := func(name string) *wireModule {

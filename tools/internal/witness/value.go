@@ -50,6 +50,14 @@ func simplest(t *ir.Type) ir.Value {
 	return nil
 }
 
+// Simplest returns the least value of t, if Python code can make one.
+func Simplest(t *ir.Type) (ir.Value, bool) {
+	if !passable(t) {
+		return nil, false
+	}
+	return simplest(t), true
+}
+
 func signature(f *ir.Func) *ir.Type {
 	types := make([]*ir.Type, len(f.Params))
 	for i, p := range f.Params {

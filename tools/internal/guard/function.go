@@ -1,0 +1,244 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/veripy/rules_veripy/tools/internal/clause"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
+)
+
+const result = clause.Prefix + "result"
+
+// function writes the guard of one function.
+type function struct {
+	*reliance
+	*clause.Contract
+	name  string // qualified, for messages
+	lines []string
+}
+
+func (f *function) line(depth int, format string, args ...any) {
+	f.lines = append(f.lines, strings.Repeat("    ", depth)+fmt.Sprintf(format, args...))
+}
+
+// refuse writes a check that raises class unless test holds.
+func (f *function) refuse(depth int, test, class, message string) {
+	f.line(depth, "if not (%s):", test)
+	f.line(depth+1, "raise %s%s(%s)", clause.Prefix, class, quote(f.name+": "+message))
+}
+
+// exportedName returns the name of the guard of def. That of a method is a
+// function, since a subclass with guarded methods would not be the exact class.
+func exportedName(f *ir.Func, def *syntax.FunctionDef) string {
+	name := strings.ReplaceAll(f.Name, ".", "_")
+	if strings.HasSuffix(accessor(def), "fset") {
+		name += "_set"
+	}
+	return strings.Replace(name, "___init__", "_new", 1)
+}
+
+func accessor(def *syntax.FunctionDef) string {
+	for _, d := range def.DecoratorList {
+		switch text := syntax.Unparse(d); {
+		case text == "property":
+			return ".fget"
+		case strings.HasSuffix(text, ".setter"):
+			return ".fset"
+		}
+	}
+	return ""
+}
+
+// write returns the def of the guard, under the name private.
+func (f *function) write(private, exported string) string {
+	params := slices.DeleteFunc(slices.Clone(f.Func.Params), func(p *ir.Param) bool { return p.Kind == ir.Captured })
+	path := f.Func.Name + accessor(f.Def)
+	if len(params) < len(f.Def.Args.All()) {
+		path = strings.TrimSuffix(path, ".__init__")
+	}
+	original := f.define("original", f.Func.Name, f.source(f.Func.Module)+".module."+path)
+	typed := original
+	if !strings.Contains(path, ".") {
+		typed = clause.Prefix + "module." + path
+	}
+	signature, arguments := parameters(params, original)
+	call := original + "(" + arguments + ")"
+
+	for _, p := range params {
+		f.refuse(1, f.inhabits(p.Var.Type, p.Var.Name), "CallerError",
+			fmt.Sprintf("`%s` is not exactly of type %s", p.Var.Name, p.Var.Type))
+	}
+	f.clauses(1, f.Requires, "CallerError", "precondition")
+	if f.Postconditions {
+		f.checkedCall(call)
+	} else {
+		f.line(1, "return %s", call)
+	}
+
+	body := f.lines
+	f.lines = nil
+	f.line(0, "@_like(%s, %s)", typed, quote(exported))
+	f.line(0, "def %s(%s) -> Any:", private, signature)
+	f.line(1, "if %sdigits() != %d:", clause.Prefix, f.Options.Python.DigitLimit)
+	f.line(2, "raise %sdigit_limit(%d)", clause.Prefix, f.Options.Python.DigitLimit)
+	for _, variable := range f.checks {
+		f.line(1, "%s.check()", variable)
+	}
+	return strings.Join(append(f.lines, body...), "\n")
+}
+
+// parameters returns the parameter list of the guard, and the arguments that pass them on.
+func parameters(params []*ir.Param, original string) (signature, arguments string) {
+	var declared, passed []string
+	starred := false
+	for i, p := range params {
+		name, argument := p.Var.Name, p.Var.Name
+		switch {
+		case p.Kind == ir.Variadic:
+			name, argument, starred = "*"+name, "*"+name, true
+		case p.Kind == ir.KeywordOnly:
+			if argument += "=" + name; !starred {
+				declared, starred = append(declared, "*"), true
+			}
+		}
+		if name += ": Any"; p.Default != nil && p.Kind != ir.Variadic {
+			name += fmt.Sprintf(" = _default(%s, %s)", original, quote(p.Var.Name))
+		}
+		declared, passed = append(declared, name), append(passed, argument)
+		if p.Kind == ir.PositionalOnly && (i+1 == len(params) || params[i+1].Kind != ir.PositionalOnly) {
+			declared = append(declared, "/")
+		}
+	}
+	return strings.Join(declared, ", "), strings.Join(passed, ", ")
+}
+
+// inhabits also tests that no attribute of an instance hides a method.
+func (f *function) inhabits(t *ir.Type, value string) string {
+	return clause.Inhabits(t, value, func(class *ir.Type, value string) string {
+		d := class.Decl
+		pinned, ok := f.pins[[2]string{d.Module, d.Name}]
+		if !ok {
+			pinned.variable = f.pin("_Value", d.Module, d.Name)
+		}
+		f.check(pinned.variable)
+		test := fmt.Sprintf("%stype(%s) is %s.value", clause.Prefix, value, pinned.variable)
+		var hidden []string
+		for _, name := range f.methods {
+			if !slices.Contains(d.Names, name) && !slices.Contains(hidden, quote(name)) {
+				hidden = append(hidden, quote(name))
+			}
+		}
+		if class.Kind == ir.KRecord && d.Flavor != ir.NamedTuple && len(hidden) > 0 {
+			methods := f.define("methods", d.Name, "frozenset({"+strings.Join(hidden, ", ")+"})")
+			test += fmt.Sprintf(` and %s.isdisjoint(%sgetattr(%s, "__dict__", ()))`, methods, clause.Prefix, value)
+		}
+		return test
+	})
+}
+
+// expression returns e with each global name of module read through its pin.
+func (f *function) expression(module string, e syntax.Expr) string {
+	locals := map[string]bool{}
+	for _, name := range bound(e) {
+		locals[name] = true
+	}
+	for _, p := range f.Func.Params {
+		locals[p.Var.Name] = true
+	}
+	globals(e, locals, func(name *syntax.Name, attrs []string) {
+		switch statement := f.contractImport(name.ID); {
+		case strings.HasPrefix(name.ID, clause.Prefix):
+		case name.ID == "result" || name.ID == "self":
+			name.ID = result
+		case statement != "":
+			name.ID = f.define("import", name.ID, fmt.Sprintf("%s.run(%s)[%s]", f.source(module), quote(statement), quote(name.ID)))
+		default:
+			name.ID = f.use(module, name.ID, attrs) + ".value"
+		}
+	})
+	return syntax.Unparse(e)
+}
+
+// contractImport returns the contract import lines that bind name.
+func (f *function) contractImport(name string) string {
+	var lines []string
+	for _, statement := range f.Imports {
+		if tree, err := syntax.ParseText(statement); err == nil && slices.Contains(bound(tree.Body...), name) {
+			lines = append(lines, statement)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// clauses writes a check of each clause. One that raises is as bad as a false one.
+func (f *function) clauses(depth int, clauses []*clause.Clause, class, kind string) {
+	for _, c := range clauses {
+		if c.Kind == syntax.GhostEnsures {
+			continue
+		}
+		what := fmt.Sprintf("the %s `%s`", kind, c.Text)
+		if c.Self != "" {
+			what = fmt.Sprintf("the class invariant `%s`", c.Text)
+		}
+		f.line(depth, "try:")
+		f.line(depth+1, "%[1]sholds = %[1]sbool(%[2]s)", clause.Prefix, f.expression(c.Module, f.Plain(c)))
+		f.line(depth, "except (%[1]sMemoryError, %[1]sRecursionError):", clause.Prefix)
+		f.line(depth+1, "raise")
+		f.line(depth, "except %[1]sException as %[1]sfailure:", clause.Prefix)
+		f.line(depth+1, "raise %[1]s%[2]s(%[3]s) from %[1]sfailure", clause.Prefix, class, quote(f.name+": "+what+" raises"))
+		f.refuse(depth, clause.Prefix+"holds", class, what+" does not hold")
+	}
+}
+
+// checkedCall writes the call with the checks of all that the contract promises.
+func (f *function) checkedCall(call string) {
+	start := len(f.lines)
+	unchanged := func(depth int) {
+		for _, p := range f.Func.Params {
+			if name := p.Var.Name; p.Writes && !slices.Contains(f.Mutates, name) {
+				test := fmt.Sprintf("%ssame(%s, %s)", clause.Prefix, name, clause.Old+name)
+				for _, other := range f.Mutates {
+					test += " or " + name + " is " + other
+				}
+				f.refuse(depth, test, "CalleeError", "`"+name+"` changed, and no `mutates` clause names it")
+			}
+		}
+	}
+	named, bare := f.Permitted()
+	permitted := fmt.Sprintf("%sisinstance(%s, %s)", clause.Prefix, clause.Error, f.expression(f.Func.Module, named))
+	if bare {
+		permitted += fmt.Sprintf(" or %sexplicit(%s)", clause.Prefix, clause.Error)
+	}
+	f.line(1, "%s: Any = None", clause.Error)
+	f.line(1, "try:")
+	f.line(2, "%s = %s", result, call)
+	f.line(1, "except (%[1]sMemoryError, %[1]sRecursionError):", clause.Prefix)
+	f.line(2, "raise")
+	f.line(1, "except %[1]sException as %[1]sthrown:", clause.Prefix)
+	f.line(2, "%s = %sthrown", clause.Error, clause.Prefix)
+	f.refuse(2, permitted, "CalleeError", "it raised an exception that no postcondition asks about")
+	unchanged(2)
+	f.clauses(2, slices.DeleteFunc(slices.Clone(f.Ensures), func(c *clause.Clause) bool { return clause.Calls(c, "raised") == nil }),
+		"CalleeError", "postcondition")
+	f.line(2, "raise")
+	if !strings.HasSuffix(f.Func.Name, ".__init__") {
+		f.refuse(1, f.inhabits(f.Func.Result.Type, result), "CalleeError", "the result is not exactly of type "+f.Func.Result.Type.String())
+	}
+	unchanged(1)
+	f.clauses(1, f.Ensures, "CalleeError", "postcondition")
+	f.line(1, "return %s", result)
+
+	// Only now is it known which arguments must be copied first.
+	rest := slices.Clone(f.lines[start:])
+	f.lines = f.lines[:start]
+	used := prefixed(strings.Join(rest, "\n"))
+	for _, p := range f.Func.Params {
+		if name := p.Var.Name; slices.Contains(used, clause.Old+name) {
+			f.line(1, "%s = %sdeepcopy(%s)", clause.Old+name, clause.Prefix, name)
+		}
+	}
+	f.lines = append(f.lines, rest...)
+}
