@@ -72,6 +72,8 @@ type workspace struct {
 	dir   string
 	env   []string
 	flags []string // for every build
+	// longLived is set if the server lives long enough to gain from the JVM's optimising compiler.
+	longLived bool
 }
 
 // create copies folders of e2e/ into a new workspace, each as "from:to".
@@ -101,7 +103,7 @@ func shared() *workspace {
 }
 
 // fresh returns a workspace for one test.
-func fresh(t *testing.T, folders ...string) *workspace {
+func fresh(t testing.TB, folders ...string) *workspace {
 	w := create(folders...)
 	t.Cleanup(w.close)
 	return w
@@ -120,7 +122,7 @@ func (w *workspace) close() {
 
 func (w *workspace) path(name string) string { return filepath.Join(w.dir, name) }
 
-func (w *workspace) read(t *testing.T, name string) string {
+func (w *workspace) read(t testing.TB, name string) string {
 	t.Helper()
 	text, err := os.ReadFile(w.path(name))
 	if err != nil {
@@ -130,7 +132,7 @@ func (w *workspace) read(t *testing.T, name string) string {
 }
 
 // write sets a file's text until the test ends.
-func (w *workspace) write(t *testing.T, name, text string) {
+func (w *workspace) write(t testing.TB, name, text string) {
 	old, err := os.ReadFile(w.path(name))
 	t.Cleanup(func() {
 		if err != nil {
@@ -144,7 +146,7 @@ func (w *workspace) write(t *testing.T, name, text string) {
 }
 
 // edit replaces text in a file until the test ends.
-func (w *workspace) edit(t *testing.T, name, old, replacement string) {
+func (w *workspace) edit(t testing.TB, name, old, replacement string) {
 	t.Helper()
 	text := w.read(t, name)
 	if !strings.Contains(text, old) {
@@ -160,11 +162,11 @@ func (w *workspace) command(program string, args ...string) *exec.Cmd {
 }
 
 func (w *workspace) launcher(args ...string) *exec.Cmd {
-	return w.command(filepath.Join(checkout, "tools/bazel"), slices.Concat([]string{
-		"--output_base=" + w.path("../output"), "--nohome_rc", "--max_idle_secs=900",
-		// These servers live too briefly to gain from the optimising compiler.
-		"--host_jvm_args=-XX:TieredStopAtLevel=1",
-	}, args)...)
+	startup := []string{"--output_base=" + w.path("../output"), "--nohome_rc", "--max_idle_secs=900"}
+	if !w.longLived {
+		startup = append(startup, "--host_jvm_args=-XX:TieredStopAtLevel=1")
+	}
+	return w.command(filepath.Join(checkout, "tools/bazel"), append(startup, args...)...)
 }
 
 // Bazel's exit codes.
@@ -175,7 +177,7 @@ const (
 )
 
 // expect runs a command and returns its output, or ends the test on another exit code.
-func expect(t *testing.T, want int, cmd *exec.Cmd) string {
+func expect(t testing.TB, want int, cmd *exec.Cmd) string {
 	t.Helper()
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != want {
@@ -197,7 +199,7 @@ type run struct {
 }
 
 // bazel runs build, test or run, and ends the test on another exit code than want.
-func (w *workspace) bazel(t *testing.T, want int, verb string, args ...string) run {
+func (w *workspace) bazel(t testing.TB, want int, verb string, args ...string) run {
 	t.Helper()
 	logFile := filepath.Join(t.TempDir(), "execution.json")
 	r := run{output: expect(t, want, w.launcher(slices.Concat([]string{
@@ -217,7 +219,7 @@ func (w *workspace) bazel(t *testing.T, want int, verb string, args ...string) r
 }
 
 // wantExecuted checks the targets for which one kind of action ran, once an action.
-func (r run) wantExecuted(t *testing.T, mnemonic string, want ...string) {
+func (r run) wantExecuted(t testing.TB, mnemonic string, want ...string) {
 	t.Helper()
 	var got []string
 	for _, s := range r.spawns {
@@ -231,12 +233,12 @@ func (r run) wantExecuted(t *testing.T, mnemonic string, want ...string) {
 }
 
 // testlog returns a file that a test wrote. The test is given as "package/name".
-func (w *workspace) testlog(t *testing.T, test, name string) string {
+func (w *workspace) testlog(t testing.TB, test, name string) string {
 	t.Helper()
 	return w.read(t, filepath.Join("bazel-testlogs", test, name))
 }
 
-func parseReport(t *testing.T, text string) *veripypb.Report {
+func parseReport(t testing.TB, text string) *veripypb.Report {
 	t.Helper()
 	report := &veripypb.Report{}
 	if err := protojson.Unmarshal([]byte(text), report); err != nil {
@@ -245,13 +247,13 @@ func parseReport(t *testing.T, text string) *veripypb.Report {
 	return report
 }
 
-func (w *workspace) report(t *testing.T, test string) *veripypb.Report {
+func (w *workspace) report(t testing.TB, test string) *veripypb.Report {
 	t.Helper()
 	return parseReport(t, w.testlog(t, test, "test.outputs/report.json"))
 }
 
 // wantVerdicts checks a whole report, with each entry as "STATUS module.name".
-func wantVerdicts(t *testing.T, report *veripypb.Report, want ...string) {
+func wantVerdicts(t testing.TB, report *veripypb.Report, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range report.Functions {
@@ -262,7 +264,7 @@ func wantVerdicts(t *testing.T, report *veripypb.Report, want ...string) {
 	}
 }
 
-func wantText(t *testing.T, text string, parts ...string) {
+func wantText(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -272,7 +274,7 @@ func wantText(t *testing.T, text string, parts ...string) {
 }
 
 // mainJob checks a pass and a replayed failure, in a workspace that has billing.
-func (w *workspace) mainJob(t *testing.T, flags ...string) run {
+func (w *workspace) mainJob(t testing.TB, flags ...string) run {
 	t.Helper()
 	r := w.bazel(t, testsFailed, "test", append(flags, "//billing:verify", "//failing:wrong_test")...)
 	wantText(t, r.output, "failing/wrong.py:", "REFUTED", "distance(41)", "1 test passes")

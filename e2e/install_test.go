@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -21,21 +22,25 @@ func TestWorkspaceFile(t *testing.T) {
 }
 
 // setModule makes the workspace a module that gets rules_veripy through an override.
-func (w *workspace) setModule(t *testing.T, override, configure string) {
-	w.write(t, "MODULE.bazel", fmt.Sprintf(`bazel_dep(name = "rules_python", version = "0.22.1")
+func (w *workspace) setModule(override, configure string) {
+	check(os.WriteFile(w.path("MODULE.bazel"), fmt.Appendf(nil, `bazel_dep(name = "rules_python", version = "0.22.1")
 bazel_dep(name = "rules_veripy", version = "0.1.0")
 %s
 veripy = use_extension("@rules_veripy//toolchains:extensions.bzl", "veripy")
 veripy.configure(%s)
-`, override, configure))
+`, override, configure), 0o644))
 }
 
 const localTool = `local = {"veripy": "bin/veripy"}`
 
+func localCheckout() string {
+	return fmt.Sprintf(`local_path_override(module_name = "rules_veripy", path = %q)`, checkout)
+}
+
 func TestBazel9(t *testing.T) {
 	w := fresh(t, billing...)
 	w.env = []string{"USE_BAZEL_VERSION=9.0.0"}
-	w.setModule(t, fmt.Sprintf(`local_path_override(module_name = "rules_veripy", path = %q)`, checkout), localTool)
+	w.setModule(localCheckout(), localTool)
 	wantText(t, expect(t, success, w.launcher("version")), "Build label: 9.0.0")
 	w.mainJob(t)
 }
@@ -61,10 +66,10 @@ func TestRelease(t *testing.T) {
 	w.flags = []string{"--noenable_workspace"}
 
 	t.Run("registry, archive and prebuilt binary", func(t *testing.T) {
-		w.setModule(t, fmt.Sprintf(`single_version_override(module_name = "rules_veripy", registry = "file://%s/registry")`, dist), "prebuilt = True")
+		w.setModule(fmt.Sprintf(`single_version_override(module_name = "rules_veripy", registry = "file://%s/registry")`, dist), "prebuilt = True")
 		w.mainJob(t)
 		var metadata struct{ Versions []string }
-		check(json.Unmarshal([]byte((&workspace{dir: dist}).read(t, "registry/modules/rules_veripy/metadata.json")), &metadata))
+		check(json.Unmarshal(must(os.ReadFile(dist+"/registry/modules/rules_veripy/metadata.json")), &metadata))
 		if got := w.report(t, "billing/verify").ToolVersion; got != metadata.Versions[0] {
 			t.Errorf("the tool is version %s, but the module is %s", got, metadata.Versions[0])
 		}
@@ -75,7 +80,7 @@ func TestRelease(t *testing.T) {
 		if *fromSource {
 			configure = ""
 		}
-		w.setModule(t, fmt.Sprintf(`git_override(module_name = "rules_veripy", remote = "file://%s", commit = %q)`, repository, commit), configure)
+		w.setModule(fmt.Sprintf(`git_override(module_name = "rules_veripy", remote = "file://%s", commit = %q)`, repository, commit), configure)
 		w.mainJob(t)
 	})
 }

@@ -61,9 +61,8 @@ EOF
 # py_library that only collects sources and import roots.
 modules_for_9() {
   local dir=$1
-  debian_modules "$dir" bazel-{platforms,skylib} bazel-rules-license
-  stand_in "$dir" protobuf zlib buildozer apple_support bazel_features abseil-cpp gazelle \
-    rules_{apple,cc,go,java,python,shell,swift}
+  debian_modules "$dir" bazel-{platforms,skylib,features} bazel-rules-{license,shell}
+  stand_in "$dir" protobuf zlib buildozer apple_support gazelle rules_{cc,go,java,python}
   mkdir "$dir/rules_python/python"
   touch "$dir/rules_python/python/BUILD.bazel"
   echo 'PyInfo = provider(fields = ["imports", "transitive_sources"])' >"$dir/rules_python/python/py_info.bzl"
