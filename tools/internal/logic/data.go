@@ -50,22 +50,29 @@ func (b *Builder) As(t *Term, n int) *Term {
 }
 
 // Seq returns the sequence of elems, of the sequence sort given.
-func (b *Builder) Seq(sort *Sort, elems ...*Term) *Term { return b.Raw(Seq, sort, elems...) }
+func (b *Builder) Seq(sort *Sort, elems ...*Term) *Term {
+	s := b.Raw(Seq, sort, elems...)
+	if half := len(elems) / 2; s.Free != 0 && half > flatLimit { // its DisplayFact would bind too many variables
+		return b.Raw(Concat, sort, b.Seq(sort, elems[:half]...), b.Seq(sort, elems[half:]...))
+	}
+	return s
+}
 
 // Len returns the length of the sequence s.
 func (b *Builder) Len(s *Term) *Term {
-	switch s.Op {
-	case Seq:
-		return b.Small(len(s.Args))
-	case Push, Concat:
-		if rest := s.Args[0]; rest.Op != Push && rest.Op != Concat {
-			if s.Op == Push {
-				return b.Add(b.Len(rest), b.Small(1))
-			}
-			return b.Add(b.Len(rest), b.Len(s.Args[1]))
+	if b.lengths[s] == nil {
+		switch s.Op {
+		case Seq:
+			b.lengths[s] = b.Small(len(s.Args))
+		case Push:
+			b.lengths[s] = b.Add(b.Len(s.Args[0]), b.Small(1))
+		case Concat:
+			b.lengths[s] = b.Add(b.Len(s.Args[0]), b.Len(s.Args[1]))
+		default:
+			b.lengths[s] = b.Raw(Len, b.Int, s)
 		}
 	}
-	return b.Raw(Len, b.Int, s)
+	return b.lengths[s]
 }
 
 // At returns element i of s.
@@ -87,7 +94,7 @@ func (b *Builder) Push(s, x *Term) *Term {
 // Concat returns s followed by t.
 func (b *Builder) Concat(s, t *Term) *Term {
 	switch {
-	case s.Op == Seq && t.Op == Seq && len(s.Args)+len(t.Args) <= 16*flatLimit:
+	case s.Op == Seq && t.Op == Seq && len(s.Args)+len(t.Args) <= 2*flatLimit:
 		return b.Seq(s.Sort, slices.Concat(s.Args, t.Args)...)
 	case s.Op == Seq && len(s.Args) == 0:
 		return t
@@ -104,7 +111,7 @@ func (b *Builder) Slice(s, lo, hi *Term) *Term {
 		return s
 	case lo == hi:
 		return b.Seq(s.Sort)
-	case s.Op == Seq && lo.IsNum() && hi.IsNum() && b.InRange(b.Small(-1), lo, hi) == b.True && lo.Num.Sign() >= 0 && b.Le(hi, b.Len(s)) == b.True:
+	case s.Op == Seq && lo.IsNum() && hi.IsNum() && b.InRange(b.Small(0), lo, hi) == b.True && b.Le(hi, b.Len(s)) == b.True:
 		return b.Seq(s.Sort, s.Args[lo.Num.Int64():hi.Num.Int64()]...)
 	}
 	return b.Raw(Slice, s.Sort, s, lo, hi)

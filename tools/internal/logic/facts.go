@@ -172,7 +172,8 @@ func (b *Builder) DisplayFact(sort *Sort, n int) Fact {
 	for i := range vars {
 		vars[i] = b.Bound(i, sort.Args[0])
 	}
-	return Fact{"display", b.Forall(vars, b.display(b.Seq(sort, vars...)), []*Term{b.Seq(sort, vars...)})}
+	s := b.Raw(Seq, sort, vars...)
+	return Fact{"display", b.Forall(vars, b.display(s), []*Term{s})}
 }
 
 func (b *Builder) display(s *Term) *Term {

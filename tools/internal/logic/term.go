@@ -118,15 +118,16 @@ type Builder struct {
 	Bool, Int   *Sort
 	True, False *Term
 
-	sorts map[string]*Sort
-	terms map[string]*Term
-	key   []byte
-	fresh int
+	sorts   map[string]*Sort
+	terms   map[string]*Term
+	lengths map[*Term]*Term
+	key     []byte
+	fresh   int
 }
 
 // NewBuilder returns an empty Builder.
 func NewBuilder() *Builder {
-	b := &Builder{sorts: map[string]*Sort{}, terms: make(map[string]*Term, 256)}
+	b := &Builder{sorts: map[string]*Sort{}, terms: make(map[string]*Term, 256), lengths: map[*Term]*Term{}}
 	b.Bool, b.Int = &Sort{Kind: BoolSort, Name: "Bool"}, &Sort{Kind: IntSort, Name: "Int"}
 	b.True, b.False = b.intern(Term{Op: True, Sort: b.Bool}), b.intern(Term{Op: False, Sort: b.Bool})
 	return b
