@@ -35,8 +35,9 @@ def new_args(ctx):
     return ctx.actions.args().set_param_file_format("multiline").use_param_file("@%s")
 
 def add_files(args, flag, files, where):
-    """Adds --flag=PATH for each file of a list or depset."""
+    """Adds --flag=PATH for each file of a list or depset, and returns the files."""
     args.add_all(files, map_each = where.path, format_each = "--" + flag + "=%s")
+    return files
 
 def add_sources(args, info, where, prefix = ""):
     """Adds the map from module name to file.
@@ -62,19 +63,15 @@ def add_sources(args, info, where, prefix = ""):
 def add_settings(ctx, args, where):
     """Adds the Python version and the configuration file, and returns the files they name."""
     python = ctx.toolchains[PYTHON]
-    files = [python.config] if python.config else []
     args.add(python.version, format = "--python-version=%s")
-    add_files(args, "config", files, where)
-    return files
+    return add_files(args, "config", [python.config] if python.config else [], where)
 
 def add_interpreter(ctx, args, where):
     """Adds the CPython to replay on, and returns the files that it is."""
     python = ctx.toolchains[PYTHON]
-    if not python.archive:
+    if python.interpreter_path:
         args.add(python.interpreter_path, format = "--python=%s")
-        return []
-    add_files(args, "python-archive", [python.archive], where)
-    return [python.archive]
+    return add_files(args, "python-archive", [python.archive] if python.archive else [], where)
 
 def run(ctx, verb, args, **kwargs):
     """Declares a build action that runs one verb of the tool."""

@@ -56,15 +56,15 @@ def prove(ctx, backend, model):
     return result
 
 def _prove_aspect(backend):
-    provider = _RESULTS[backend]
+    info = _RESULTS[backend]
 
     def impl(target, ctx):
         if VeripyInfo not in target:
             return []
         results = [prove(ctx, backend, model) for model in target[VeripyInfo].models]
-        return [provider(
+        return [info(
             results = results,
-            transitive_results = passed_on(ctx, results, [dep.transitive_results for dep in dep_providers(ctx, provider)]),
+            transitive_results = passed_on(ctx, results, [dep.transitive_results for dep in dep_providers(ctx, info)]),
         )]
 
     return aspect(
