@@ -67,7 +67,16 @@ def add_settings(ctx, args, where):
     return add_files(args, "config", [python.config] if python.config else [], where)
 
 def add_interpreter(ctx, args, where):
-    """Adds the CPython to replay on, and returns the files that it is."""
+    """Adds the CPython to replay on.
+
+    Args:
+      ctx: a context with the Python toolchain.
+      args: the Args to add to.
+      where: IN_ACTION or IN_RUNFILES.
+
+    Returns:
+      The files that it takes.
+    """
     python = ctx.toolchains[PYTHON]
     if python.interpreter_path:
         args.add(python.interpreter_path, format = "--python=%s")
