@@ -10,6 +10,8 @@ import (
 // floatOp is the operations that IEEE 754, or CPython's own code, fixes exactly.
 func (c call) floatOp(op string) (ir.Value, error) {
 	switch op {
+	case "from_code":
+		return FloatFromCode(c.integer(0)), nil
 	case "from_int":
 		x, _ := new(big.Float).SetInt(c.integer(0)).Float64()
 		return x, nil
@@ -22,7 +24,7 @@ func (c call) floatOp(op string) (ir.Value, error) {
 		x, _ := parseFloat(c.numeral(0))
 		return x, nil
 	case "sum":
-		return sum(c.float(0), c.args[1].(ir.Seq), c.py.Minor >= 12), nil
+		return sum(c.args[0].(ir.Seq), c.py.Minor)
 	case "format":
 		return c.format()
 	}
@@ -37,21 +39,13 @@ func (c call) floatOp(op string) (ir.Value, error) {
 
 func unary(op string, x float64) (ir.Value, error) {
 	switch op {
-	case "rank":
-		return big.NewInt(rank(x)), nil
-	case "neg":
-		return -x, nil
-	case "abs":
-		return math.Abs(x), nil
+	case "code":
+		return big.NewInt(FloatCode(x)), nil
 	case "sqrt":
 		return math.Sqrt(x), nil
-	case "negative":
-		return math.Signbit(x) && !math.IsNaN(x), nil
-	case "integral":
-		return x == math.Floor(x), nil
 	case "floor":
 		return toInt(math.Floor(x)), nil
-	case "round":
+	case "nearest":
 		return toInt(math.RoundToEven(x)), nil
 	}
 	return undefined(op)
@@ -79,15 +73,27 @@ func binary(op string, x, y float64) (ir.Value, error) {
 	return undefined(op)
 }
 
-// rank numbers the floats in order, with both zeros at 0 and NaN above infinity.
-func rank(x float64) int64 {
+// FloatCode numbers the floats in order: 0 is +0.0, -1 is -0.0, and every NaN is
+// one past infinity. Provers know a float as this integer.
+func FloatCode(x float64) int64 {
 	switch {
 	case math.IsNaN(x):
-		return rank(math.Inf(1)) + 1
-	case x < 0:
-		return -rank(-x)
+		return FloatCode(math.Inf(1)) + 1
+	case math.Signbit(x):
+		return -1 - FloatCode(-x)
 	}
-	return int64(math.Float64bits(math.Abs(x)))
+	return int64(math.Float64bits(x))
+}
+
+// FloatFromCode inverts [FloatCode]. Any code beyond the infinities is NaN.
+func FloatFromCode(code *big.Int) float64 {
+	switch {
+	case !code.IsInt64():
+		return math.NaN()
+	case code.Sign() < 0:
+		return -math.Float64frombits(uint64(-1 - code.Int64()))
+	}
+	return math.Float64frombits(code.Uint64())
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
@@ -155,22 +161,36 @@ func roundTo(x float64, digits int) float64 {
 
 func powerOfTen(n int) *big.Int { return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil) }
 
-// sum adds items to total. Since 3.12, CPython carries the rounding error along,
-// by Neumaier's method.
-func sum(total float64, items ir.Seq, compensated bool) float64 {
-	var lost float64
+// sum adds floats, and integers that are exact as floats, as the built-in does.
+// Since 3.12 it carries the rounding error of each float along, by Neumaier's
+// method, and since 3.14 that of each integer too.
+func sum(items ir.Seq, minor int) (ir.Value, error) {
+	var total, lost float64
+	floats := 0
 	for _, item := range items {
-		x := item.(float64)
-		next := total + x
-		if math.Abs(total) >= math.Abs(x) {
-			lost += (total - next) + x
+		if v, ok := item.(ir.Variant); ok {
+			item = v.Value
+		}
+		x, isFloat := item.(float64)
+		if isFloat {
+			floats++
 		} else {
+			x, _ = item.(*big.Int).Float64()
+		}
+		next := total + x
+		switch {
+		case !isFloat && (math.Abs(x) >= 1<<53 || floats == 0 && math.Abs(next) >= 1<<53):
+			return nil, ErrUnknown
+		case minor < 12, !isFloat && minor < 14, isFloat && floats == 1:
+		case math.Abs(total) >= math.Abs(x):
+			lost += (total - next) + x
+		default:
 			lost += (x - next) + total
 		}
 		total = next
 	}
-	if compensated && lost != 0 && finite(lost) {
-		return total + lost
+	if lost != 0 && finite(lost) {
+		total += lost
 	}
-	return total
+	return total, nil
 }

@@ -13,10 +13,6 @@ import (
 
 func (c call) intOp(op string) (ir.Value, error) {
 	switch op {
-	case "digit_limit":
-		return intValue(c.py.DigitLimit), nil
-	case "unprintable": // the least integer with too many digits
-		return powerOfTen(c.py.DigitLimit), nil
 	case "valid":
 		_, ok := parseInt(c.numeral(0), c.small(1), c.py.DigitLimit)
 		return ok, nil

@@ -12,14 +12,19 @@ import (
 // characterOp looks a code point up in the Unicode tables.
 func (c call) characterOp(op string) (ir.Value, error) {
 	u, r := c.tables(), rune(c.small(0))
+	first := func(options ...bool) ir.Value { return intValue(slices.Index(options, true) + 1) }
 	switch p := ucd.Property(op); p {
-	case ucd.Alpha, ucd.Decimal, ucd.Digit, ucd.Numeric, ucd.Lowercase, ucd.Uppercase, ucd.Cased,
-		ucd.Printable, ucd.NameStart, ucd.NameContinue:
+	case ucd.Printable, ucd.NameStart, ucd.NameContinue:
 		return u.Is(p, r), nil
+	case "kind":
+		alpha, numeric := u.Is(ucd.Alpha, r), u.Is(ucd.Numeric, r)
+		return first(u.Is(ucd.Decimal, r), u.Is(ucd.Digit, r), numeric && !alpha, numeric, alpha), nil
+	case "case":
+		return first(u.Is(ucd.Lowercase, r), u.Is(ucd.Uppercase, r), u.Is(ucd.Cased, r)), nil
 	case "value":
 		return intValue(u.DecimalValue(r)), nil
-	case "changed_by_lower", "changed_by_upper", "changed_by_casefold":
-		return u.Changes(ucd.Mapping(strings.TrimPrefix(op, "changed_by_")))[r] != nil, nil
+	case "changes":
+		return u.Changes([]ucd.Mapping{ucd.Lower, ucd.Upper, ucd.Casefold}[c.small(1)])[r] != nil, nil
 	}
 	return undefined(op)
 }
@@ -31,8 +36,9 @@ func (c call) textOp(op string) (ir.Value, error) {
 		return ir.StrValue(quote(text, func(r rune) bool { return u.Is(ucd.Printable, r) })), nil
 	case "ascii":
 		return ir.StrValue(quote(text, func(rune) bool { return false })), nil
-	case "lower", "upper", "casefold", "swapcase", "title", "capitalize":
-		return ir.StrValue(recase(u, op, text)), nil
+	case "recase":
+		methods := []string{"lower", "upper", "casefold", "swapcase", "title", "capitalize"}
+		return ir.StrValue(recase(u, methods[c.small(1)], text)), nil
 	}
 	return undefined(op)
 }
