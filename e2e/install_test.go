@@ -1,6 +1,10 @@
 package e2e
 
 import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -10,6 +14,9 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/veripy/rules_veripy/toolchains/pins"
 )
@@ -83,4 +90,43 @@ func TestRelease(t *testing.T) {
 		w.setModule(fmt.Sprintf(`git_override(module_name = "rules_veripy", remote = "file://%s", commit = %q)`, repository, commit), configure)
 		w.mainJob(t)
 	})
+}
+
+func TestInstalledPrograms(t *testing.T) {
+	w := shared()
+	w.edit(t, "MODULE.bazel", `"cvc5": "cvc5",`, `"z3": "z3", "python": "python3.12",`)
+	w.mainJob(t)
+	wantText(t, w.bazel(t, buildFailed, "test", "//backends:cvc5").output, "there is no cvc5 toolchain")
+
+	w.edit(t, "MODULE.bazel", `"z3": "z3"`, `"z3": "no-such-prover"`)
+	wantText(t, w.bazel(t, buildFailed, "test", "//billing:verify").output, "no-such-prover, which is not on PATH")
+}
+
+func TestOwnLockAndMirror(t *testing.T) {
+	// A package in conda's format, whose z3 is a script that runs the real one.
+	w := shared()
+	var tarball, conda bytes.Buffer
+	script := fmt.Sprintf("#!/bin/sh\nexec '%s' \"$@\"\n", must(exec.LookPath("z3")))
+	files := tar.NewWriter(&tarball)
+	check(files.AddFS(fstest.MapFS{"bin/z3": {Data: []byte(script), Mode: 0o755}}))
+	check(files.Close())
+	outer := zip.NewWriter(&conda)
+	check(outer.AddFS(fstest.MapFS{"pkg-z3-1-0.tar.zst": {Data: must(zstd.NewWriter(nil)).EncodeAll(tarball.Bytes(), nil), Mode: 0o644}}))
+	check(outer.Close())
+
+	platform := pins.Platform(runtime.GOOS, runtime.GOARCH)
+	pin := func(sha256 string) {
+		w.write(t, "lock.json", string(must(json.Marshal(pins.Lock{Tools: map[string]pins.Tool{"z3": {
+			Binary: "bin/z3", Files: []string{},
+			Packages: map[string][]pins.Package{platform: {{File: "z3-1-0.conda", SHA256: sha256}}},
+		}}}))))
+	}
+	w.write(t, "mirror/"+platform+"/z3-1-0.conda", conda.String())
+	w.edit(t, "MODULE.bazel", `"cvc5": "cvc5",`, `"python": "python3.12",`)
+	w.edit(t, "MODULE.bazel", "local = {", fmt.Sprintf(`lock = "//:lock.json", mirrors = ["file://%s"], local = {`, w.path("mirror")))
+
+	pin(strings.Repeat("0", 64))
+	wantText(t, w.bazel(t, buildFailed, "test", "--repository_cache=", "//money:verify").output, "Checksum was")
+	pin(fmt.Sprintf("%x", sha256.Sum256(conda.Bytes())))
+	w.bazel(t, success, "test", "--repository_cache=", "//money:verify").wantExecuted(t, "VeripyProve", money)
 }
