@@ -138,7 +138,7 @@ func (x Diagnostic_Severity) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Diagnostic_Severity.Descriptor instead.
 func (Diagnostic_Severity) EnumDescriptor() ([]byte, []int) {
-	return file_tools_proto_report_proto_rawDescGZIP(), []int{3, 0}
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{4, 0}
 }
 
 // Standing says how far the contract is established.
@@ -195,7 +195,7 @@ func (x Reliance_Standing) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Reliance_Standing.Descriptor instead.
 func (Reliance_Standing) EnumDescriptor() ([]byte, []int) {
-	return file_tools_proto_report_proto_rawDescGZIP(), []int{4, 0}
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{5, 0}
 }
 
 // Report is the outcome of one command or one Bazel test.
@@ -333,7 +333,11 @@ type Function struct {
 	Proofs  []*Attempt `protobuf:"bytes,12,rep,name=proofs,proto3" json:"proofs,omitempty"`
 	Digests *Digests   `protobuf:"bytes,13,opt,name=digests,proto3" json:"digests,omitempty"`
 	// Set if the verdict is CONDITIONAL on nothing but assumptions that the user trusts.
-	Trusted       bool `protobuf:"varint,14,opt,name=trusted,proto3" json:"trusted,omitempty"`
+	Trusted bool `protobuf:"varint,14,opt,name=trusted,proto3" json:"trusted,omitempty"`
+	// The clauses that were found for its own loops.
+	Inferred []*Inferred `protobuf:"bytes,15,rep,name=inferred,proto3" json:"inferred,omitempty"`
+	// What was to be proved, in full. It is set only by `veripy explain`.
+	Proposition   string `protobuf:"bytes,16,opt,name=proposition,proto3" json:"proposition,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -466,6 +470,75 @@ func (x *Function) GetTrusted() bool {
 	return false
 }
 
+func (x *Function) GetInferred() []*Inferred {
+	if x != nil {
+		return x.Inferred
+	}
+	return nil
+}
+
+func (x *Function) GetProposition() string {
+	if x != nil {
+		return x.Proposition
+	}
+	return ""
+}
+
+// Inferred is a clause that the user could write first in a loop's body.
+type Inferred struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Of the loop statement, in the function's file.
+	Line int32 `protobuf:"varint,1,opt,name=line,proto3" json:"line,omitempty"`
+	// As in "invariant 0 <= i" or "decreases n - i".
+	Clause        string `protobuf:"bytes,2,opt,name=clause,proto3" json:"clause,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Inferred) Reset() {
+	*x = Inferred{}
+	mi := &file_tools_proto_report_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Inferred) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Inferred) ProtoMessage() {}
+
+func (x *Inferred) ProtoReflect() protoreflect.Message {
+	mi := &file_tools_proto_report_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Inferred.ProtoReflect.Descriptor instead.
+func (*Inferred) Descriptor() ([]byte, []int) {
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Inferred) GetLine() int32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *Inferred) GetClause() string {
+	if x != nil {
+		return x.Clause
+	}
+	return ""
+}
+
 // Counterexample is a call that was replayed on CPython.
 type Counterexample struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -481,7 +554,7 @@ type Counterexample struct {
 
 func (x *Counterexample) Reset() {
 	*x = Counterexample{}
-	mi := &file_tools_proto_report_proto_msgTypes[2]
+	mi := &file_tools_proto_report_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -493,7 +566,7 @@ func (x *Counterexample) String() string {
 func (*Counterexample) ProtoMessage() {}
 
 func (x *Counterexample) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_report_proto_msgTypes[2]
+	mi := &file_tools_proto_report_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -506,7 +579,7 @@ func (x *Counterexample) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counterexample.ProtoReflect.Descriptor instead.
 func (*Counterexample) Descriptor() ([]byte, []int) {
-	return file_tools_proto_report_proto_rawDescGZIP(), []int{2}
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Counterexample) GetCall() string {
@@ -553,7 +626,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_tools_proto_report_proto_msgTypes[3]
+	mi := &file_tools_proto_report_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -565,7 +638,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_report_proto_msgTypes[3]
+	mi := &file_tools_proto_report_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -578,7 +651,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_tools_proto_report_proto_rawDescGZIP(), []int{3}
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Diagnostic) GetCode() string {
@@ -665,7 +738,7 @@ type Reliance struct {
 
 func (x *Reliance) Reset() {
 	*x = Reliance{}
-	mi := &file_tools_proto_report_proto_msgTypes[4]
+	mi := &file_tools_proto_report_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -677,7 +750,7 @@ func (x *Reliance) String() string {
 func (*Reliance) ProtoMessage() {}
 
 func (x *Reliance) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_report_proto_msgTypes[4]
+	mi := &file_tools_proto_report_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -690,7 +763,7 @@ func (x *Reliance) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reliance.ProtoReflect.Descriptor instead.
 func (*Reliance) Descriptor() ([]byte, []int) {
-	return file_tools_proto_report_proto_rawDescGZIP(), []int{4}
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Reliance) GetName() string {
@@ -728,7 +801,7 @@ type Attempt struct {
 
 func (x *Attempt) Reset() {
 	*x = Attempt{}
-	mi := &file_tools_proto_report_proto_msgTypes[5]
+	mi := &file_tools_proto_report_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -740,7 +813,7 @@ func (x *Attempt) String() string {
 func (*Attempt) ProtoMessage() {}
 
 func (x *Attempt) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_report_proto_msgTypes[5]
+	mi := &file_tools_proto_report_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -753,7 +826,7 @@ func (x *Attempt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Attempt.ProtoReflect.Descriptor instead.
 func (*Attempt) Descriptor() ([]byte, []int) {
-	return file_tools_proto_report_proto_rawDescGZIP(), []int{5}
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Attempt) GetBackend() string {
@@ -810,7 +883,7 @@ type Digests struct {
 
 func (x *Digests) Reset() {
 	*x = Digests{}
-	mi := &file_tools_proto_report_proto_msgTypes[6]
+	mi := &file_tools_proto_report_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -822,7 +895,7 @@ func (x *Digests) String() string {
 func (*Digests) ProtoMessage() {}
 
 func (x *Digests) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_report_proto_msgTypes[6]
+	mi := &file_tools_proto_report_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -835,7 +908,7 @@ func (x *Digests) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Digests.ProtoReflect.Descriptor instead.
 func (*Digests) Descriptor() ([]byte, []int) {
-	return file_tools_proto_report_proto_rawDescGZIP(), []int{6}
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Digests) GetSource() string {
@@ -884,7 +957,7 @@ type Manifest struct {
 
 func (x *Manifest) Reset() {
 	*x = Manifest{}
-	mi := &file_tools_proto_report_proto_msgTypes[7]
+	mi := &file_tools_proto_report_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -896,7 +969,7 @@ func (x *Manifest) String() string {
 func (*Manifest) ProtoMessage() {}
 
 func (x *Manifest) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_report_proto_msgTypes[7]
+	mi := &file_tools_proto_report_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -909,7 +982,7 @@ func (x *Manifest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Manifest.ProtoReflect.Descriptor instead.
 func (*Manifest) Descriptor() ([]byte, []int) {
-	return file_tools_proto_report_proto_rawDescGZIP(), []int{7}
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Manifest) GetFormatVersion() uint32 {
@@ -937,7 +1010,7 @@ type Manifest_Member struct {
 
 func (x *Manifest_Member) Reset() {
 	*x = Manifest_Member{}
-	mi := &file_tools_proto_report_proto_msgTypes[8]
+	mi := &file_tools_proto_report_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -949,7 +1022,7 @@ func (x *Manifest_Member) String() string {
 func (*Manifest_Member) ProtoMessage() {}
 
 func (x *Manifest_Member) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_report_proto_msgTypes[8]
+	mi := &file_tools_proto_report_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -962,7 +1035,7 @@ func (x *Manifest_Member) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Manifest_Member.ProtoReflect.Descriptor instead.
 func (*Manifest_Member) Descriptor() ([]byte, []int) {
-	return file_tools_proto_report_proto_rawDescGZIP(), []int{7, 0}
+	return file_tools_proto_report_proto_rawDescGZIP(), []int{8, 0}
 }
 
 func (x *Manifest_Member) GetName() string {
@@ -993,7 +1066,7 @@ const file_tools_proto_report_proto_rawDesc = "" +
 	"\aprovers\x18\x06 \x03(\v2\x0e.veripy.ProverR\aprovers\x12.\n" +
 	"\tfunctions\x18\a \x03(\v2\x10.veripy.FunctionR\tfunctions\x12(\n" +
 	"\asources\x18\b \x03(\v2\x0e.veripy.SourceR\asources\x12*\n" +
-	"\x06errors\x18\t \x03(\v2\x12.veripy.DiagnosticR\x06errors\"\xed\x03\n" +
+	"\x06errors\x18\t \x03(\v2\x12.veripy.DiagnosticR\x06errors\"\xbd\x04\n" +
 	"\bFunction\x12\x16\n" +
 	"\x06module\x18\x01 \x01(\tR\x06module\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1011,7 +1084,12 @@ const file_tools_proto_report_proto_rawDesc = "" +
 	"\trelies_on\x18\v \x03(\v2\x10.veripy.RelianceR\breliesOn\x12'\n" +
 	"\x06proofs\x18\f \x03(\v2\x0f.veripy.AttemptR\x06proofs\x12)\n" +
 	"\adigests\x18\r \x01(\v2\x0f.veripy.DigestsR\adigests\x12\x18\n" +
-	"\atrusted\x18\x0e \x01(\bR\atrusted\"_\n" +
+	"\atrusted\x18\x0e \x01(\bR\atrusted\x12,\n" +
+	"\binferred\x18\x0f \x03(\v2\x10.veripy.InferredR\binferred\x12 \n" +
+	"\vproposition\x18\x10 \x01(\tR\vproposition\"6\n" +
+	"\bInferred\x12\x12\n" +
+	"\x04line\x18\x01 \x01(\x05R\x04line\x12\x16\n" +
+	"\x06clause\x18\x02 \x01(\tR\x06clause\"_\n" +
 	"\x0eCounterexample\x12\x12\n" +
 	"\x04call\x18\x01 \x01(\tR\x04call\x12\x18\n" +
 	"\aoutcome\x18\x02 \x01(\tR\aoutcome\x12\x1f\n" +
@@ -1092,47 +1170,49 @@ func file_tools_proto_report_proto_rawDescGZIP() []byte {
 }
 
 var file_tools_proto_report_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_tools_proto_report_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_tools_proto_report_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_tools_proto_report_proto_goTypes = []any{
 	(Status)(0),              // 0: veripy.Status
 	(Diagnostic_Severity)(0), // 1: veripy.Diagnostic.Severity
 	(Reliance_Standing)(0),   // 2: veripy.Reliance.Standing
 	(*Report)(nil),           // 3: veripy.Report
 	(*Function)(nil),         // 4: veripy.Function
-	(*Counterexample)(nil),   // 5: veripy.Counterexample
-	(*Diagnostic)(nil),       // 6: veripy.Diagnostic
-	(*Reliance)(nil),         // 7: veripy.Reliance
-	(*Attempt)(nil),          // 8: veripy.Attempt
-	(*Digests)(nil),          // 9: veripy.Digests
-	(*Manifest)(nil),         // 10: veripy.Manifest
-	(*Manifest_Member)(nil),  // 11: veripy.Manifest.Member
-	(*Settings)(nil),         // 12: veripy.Settings
-	(*Prover)(nil),           // 13: veripy.Prover
-	(*Source)(nil),           // 14: veripy.Source
+	(*Inferred)(nil),         // 5: veripy.Inferred
+	(*Counterexample)(nil),   // 6: veripy.Counterexample
+	(*Diagnostic)(nil),       // 7: veripy.Diagnostic
+	(*Reliance)(nil),         // 8: veripy.Reliance
+	(*Attempt)(nil),          // 9: veripy.Attempt
+	(*Digests)(nil),          // 10: veripy.Digests
+	(*Manifest)(nil),         // 11: veripy.Manifest
+	(*Manifest_Member)(nil),  // 12: veripy.Manifest.Member
+	(*Settings)(nil),         // 13: veripy.Settings
+	(*Prover)(nil),           // 14: veripy.Prover
+	(*Source)(nil),           // 15: veripy.Source
 }
 var file_tools_proto_report_proto_depIdxs = []int32{
-	12, // 0: veripy.Report.settings:type_name -> veripy.Settings
-	13, // 1: veripy.Report.provers:type_name -> veripy.Prover
+	13, // 0: veripy.Report.settings:type_name -> veripy.Settings
+	14, // 1: veripy.Report.provers:type_name -> veripy.Prover
 	4,  // 2: veripy.Report.functions:type_name -> veripy.Function
-	14, // 3: veripy.Report.sources:type_name -> veripy.Source
-	6,  // 4: veripy.Report.errors:type_name -> veripy.Diagnostic
+	15, // 3: veripy.Report.sources:type_name -> veripy.Source
+	7,  // 4: veripy.Report.errors:type_name -> veripy.Diagnostic
 	0,  // 5: veripy.Function.status:type_name -> veripy.Status
-	5,  // 6: veripy.Function.counterexample:type_name -> veripy.Counterexample
-	6,  // 7: veripy.Function.diagnostics:type_name -> veripy.Diagnostic
-	7,  // 8: veripy.Function.relies_on:type_name -> veripy.Reliance
-	8,  // 9: veripy.Function.proofs:type_name -> veripy.Attempt
-	9,  // 10: veripy.Function.digests:type_name -> veripy.Digests
-	1,  // 11: veripy.Diagnostic.severity:type_name -> veripy.Diagnostic.Severity
-	6,  // 12: veripy.Diagnostic.notes:type_name -> veripy.Diagnostic
-	2,  // 13: veripy.Reliance.standing:type_name -> veripy.Reliance.Standing
-	14, // 14: veripy.Digests.sidecars:type_name -> veripy.Source
-	14, // 15: veripy.Digests.dependencies:type_name -> veripy.Source
-	11, // 16: veripy.Manifest.members:type_name -> veripy.Manifest.Member
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	6,  // 6: veripy.Function.counterexample:type_name -> veripy.Counterexample
+	7,  // 7: veripy.Function.diagnostics:type_name -> veripy.Diagnostic
+	8,  // 8: veripy.Function.relies_on:type_name -> veripy.Reliance
+	9,  // 9: veripy.Function.proofs:type_name -> veripy.Attempt
+	10, // 10: veripy.Function.digests:type_name -> veripy.Digests
+	5,  // 11: veripy.Function.inferred:type_name -> veripy.Inferred
+	1,  // 12: veripy.Diagnostic.severity:type_name -> veripy.Diagnostic.Severity
+	7,  // 13: veripy.Diagnostic.notes:type_name -> veripy.Diagnostic
+	2,  // 14: veripy.Reliance.standing:type_name -> veripy.Reliance.Standing
+	15, // 15: veripy.Digests.sidecars:type_name -> veripy.Source
+	15, // 16: veripy.Digests.dependencies:type_name -> veripy.Source
+	12, // 17: veripy.Manifest.members:type_name -> veripy.Manifest.Member
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_tools_proto_report_proto_init() }
@@ -1148,7 +1228,7 @@ func file_tools_proto_report_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tools_proto_report_proto_rawDesc), len(file_tools_proto_report_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   9,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

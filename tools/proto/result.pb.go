@@ -86,6 +86,377 @@ func (x *Prover) GetDigest() string {
 	return ""
 }
 
+// Result is what one prover made of one model. It holds no position.
+type Result struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	FormatVersion uint32                 `protobuf:"varint,1,opt,name=format_version,json=formatVersion,proto3" json:"format_version,omitempty"`
+	// The digest of the model file.
+	Model  string  `protobuf:"bytes,2,opt,name=model,proto3" json:"model,omitempty"`
+	Prover *Prover `protobuf:"bytes,3,opt,name=prover,proto3" json:"prover,omitempty"`
+	// One for each goal of the model.
+	Proofs        []*Proof `protobuf:"bytes,4,rep,name=proofs,proto3" json:"proofs,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Result) Reset() {
+	*x = Result{}
+	mi := &file_tools_proto_result_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Result) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Result) ProtoMessage() {}
+
+func (x *Result) ProtoReflect() protoreflect.Message {
+	mi := &file_tools_proto_result_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Result.ProtoReflect.Descriptor instead.
+func (*Result) Descriptor() ([]byte, []int) {
+	return file_tools_proto_result_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Result) GetFormatVersion() uint32 {
+	if x != nil {
+		return x.FormatVersion
+	}
+	return 0
+}
+
+func (x *Result) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *Result) GetProver() *Prover {
+	if x != nil {
+		return x.Prover
+	}
+	return nil
+}
+
+func (x *Result) GetProofs() []*Proof {
+	if x != nil {
+		return x.Proofs
+	}
+	return nil
+}
+
+// Proof is what a prover made of one function's own obligations.
+type Proof struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Of the proposition: the function, and all that its proof can see.
+	Digest string `protobuf:"bytes,2,opt,name=digest,proto3" json:"digest,omitempty"`
+	// Set if every obligation was discharged, and some call meets the requires.
+	Discharged bool          `protobuf:"varint,3,opt,name=discharged,proto3" json:"discharged,omitempty"`
+	Open       []*Obligation `protobuf:"bytes,4,rep,name=open,proto3" json:"open,omitempty"`
+	// Calls that break the contract in the model, which only replay can confirm.
+	Candidates []string `protobuf:"bytes,5,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	// The most solver steps that one obligation took, and the most it was allowed.
+	Steps    int64             `protobuf:"varint,6,opt,name=steps,proto3" json:"steps,omitempty"`
+	Budget   int64             `protobuf:"varint,7,opt,name=budget,proto3" json:"budget,omitempty"`
+	Inferred []*Proof_Inferred `protobuf:"bytes,8,rep,name=inferred,proto3" json:"inferred,omitempty"`
+	// What was to be proved, in full. It is set only for `veripy explain`.
+	Proposition   string `protobuf:"bytes,9,opt,name=proposition,proto3" json:"proposition,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Proof) Reset() {
+	*x = Proof{}
+	mi := &file_tools_proto_result_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Proof) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Proof) ProtoMessage() {}
+
+func (x *Proof) ProtoReflect() protoreflect.Message {
+	mi := &file_tools_proto_result_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Proof.ProtoReflect.Descriptor instead.
+func (*Proof) Descriptor() ([]byte, []int) {
+	return file_tools_proto_result_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Proof) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Proof) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *Proof) GetDischarged() bool {
+	if x != nil {
+		return x.Discharged
+	}
+	return false
+}
+
+func (x *Proof) GetOpen() []*Obligation {
+	if x != nil {
+		return x.Open
+	}
+	return nil
+}
+
+func (x *Proof) GetCandidates() []string {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
+}
+
+func (x *Proof) GetSteps() int64 {
+	if x != nil {
+		return x.Steps
+	}
+	return 0
+}
+
+func (x *Proof) GetBudget() int64 {
+	if x != nil {
+		return x.Budget
+	}
+	return 0
+}
+
+func (x *Proof) GetInferred() []*Proof_Inferred {
+	if x != nil {
+		return x.Inferred
+	}
+	return nil
+}
+
+func (x *Proof) GetProposition() string {
+	if x != nil {
+		return x.Proposition
+	}
+	return ""
+}
+
+// Obligation is something that was not proved, or a note on one.
+type Obligation struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Code    string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	Message string                 `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	Hint    string                 `protobuf:"bytes,3,opt,name=hint,proto3" json:"hint,omitempty"`
+	// Where it arises, and then each call that leads there from the function proved.
+	Sites         []*Site       `protobuf:"bytes,4,rep,name=sites,proto3" json:"sites,omitempty"`
+	Notes         []*Obligation `protobuf:"bytes,5,rep,name=notes,proto3" json:"notes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Obligation) Reset() {
+	*x = Obligation{}
+	mi := &file_tools_proto_result_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Obligation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Obligation) ProtoMessage() {}
+
+func (x *Obligation) ProtoReflect() protoreflect.Message {
+	mi := &file_tools_proto_result_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Obligation.ProtoReflect.Descriptor instead.
+func (*Obligation) Descriptor() ([]byte, []int) {
+	return file_tools_proto_result_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Obligation) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *Obligation) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *Obligation) GetHint() string {
+	if x != nil {
+		return x.Hint
+	}
+	return ""
+}
+
+func (x *Obligation) GetSites() []*Site {
+	if x != nil {
+		return x.Sites
+	}
+	return nil
+}
+
+func (x *Obligation) GetNotes() []*Obligation {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
+// Site is a place in a model.
+type Site struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Function string                 `protobuf:"bytes,1,opt,name=function,proto3" json:"function,omitempty"`
+	// An index into the function's nodes in preorder, or -1 for its def.
+	Node          int32 `protobuf:"varint,2,opt,name=node,proto3" json:"node,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Site) Reset() {
+	*x = Site{}
+	mi := &file_tools_proto_result_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Site) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Site) ProtoMessage() {}
+
+func (x *Site) ProtoReflect() protoreflect.Message {
+	mi := &file_tools_proto_result_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Site.ProtoReflect.Descriptor instead.
+func (*Site) Descriptor() ([]byte, []int) {
+	return file_tools_proto_result_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Site) GetFunction() string {
+	if x != nil {
+		return x.Function
+	}
+	return ""
+}
+
+func (x *Site) GetNode() int32 {
+	if x != nil {
+		return x.Node
+	}
+	return 0
+}
+
+// Inferred is a clause that the prover found for a loop.
+type Proof_Inferred struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Loop  *Site                  `protobuf:"bytes,1,opt,name=loop,proto3" json:"loop,omitempty"`
+	// As a contract line has it, such as "invariant 0 <= i".
+	Clause        string `protobuf:"bytes,2,opt,name=clause,proto3" json:"clause,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Proof_Inferred) Reset() {
+	*x = Proof_Inferred{}
+	mi := &file_tools_proto_result_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Proof_Inferred) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Proof_Inferred) ProtoMessage() {}
+
+func (x *Proof_Inferred) ProtoReflect() protoreflect.Message {
+	mi := &file_tools_proto_result_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Proof_Inferred.ProtoReflect.Descriptor instead.
+func (*Proof_Inferred) Descriptor() ([]byte, []int) {
+	return file_tools_proto_result_proto_rawDescGZIP(), []int{2, 0}
+}
+
+func (x *Proof_Inferred) GetLoop() *Site {
+	if x != nil {
+		return x.Loop
+	}
+	return nil
+}
+
+func (x *Proof_Inferred) GetClause() string {
+	if x != nil {
+		return x.Clause
+	}
+	return ""
+}
+
 var File_tools_proto_result_proto protoreflect.FileDescriptor
 
 const file_tools_proto_result_proto_rawDesc = "" +
@@ -94,7 +465,39 @@ const file_tools_proto_result_proto_rawDesc = "" +
 	"\x06Prover\x12\x18\n" +
 	"\abackend\x18\x01 \x01(\tR\abackend\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x16\n" +
-	"\x06digest\x18\x03 \x01(\tR\x06digestB5Z3github.com/veripy/rules_veripy/tools/proto;veripypbb\x06proto3"
+	"\x06digest\x18\x03 \x01(\tR\x06digest\"\x94\x01\n" +
+	"\x06Result\x12%\n" +
+	"\x0eformat_version\x18\x01 \x01(\rR\rformatVersion\x12\x14\n" +
+	"\x05model\x18\x02 \x01(\tR\x05model\x12&\n" +
+	"\x06prover\x18\x03 \x01(\v2\x0e.veripy.ProverR\x06prover\x12%\n" +
+	"\x06proofs\x18\x04 \x03(\v2\r.veripy.ProofR\x06proofs\"\xe1\x02\n" +
+	"\x05Proof\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
+	"\x06digest\x18\x02 \x01(\tR\x06digest\x12\x1e\n" +
+	"\n" +
+	"discharged\x18\x03 \x01(\bR\n" +
+	"discharged\x12&\n" +
+	"\x04open\x18\x04 \x03(\v2\x12.veripy.ObligationR\x04open\x12\x1e\n" +
+	"\n" +
+	"candidates\x18\x05 \x03(\tR\n" +
+	"candidates\x12\x14\n" +
+	"\x05steps\x18\x06 \x01(\x03R\x05steps\x12\x16\n" +
+	"\x06budget\x18\a \x01(\x03R\x06budget\x122\n" +
+	"\binferred\x18\b \x03(\v2\x16.veripy.Proof.InferredR\binferred\x12 \n" +
+	"\vproposition\x18\t \x01(\tR\vproposition\x1aD\n" +
+	"\bInferred\x12 \n" +
+	"\x04loop\x18\x01 \x01(\v2\f.veripy.SiteR\x04loop\x12\x16\n" +
+	"\x06clause\x18\x02 \x01(\tR\x06clause\"\x9c\x01\n" +
+	"\n" +
+	"Obligation\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\x12\x12\n" +
+	"\x04hint\x18\x03 \x01(\tR\x04hint\x12\"\n" +
+	"\x05sites\x18\x04 \x03(\v2\f.veripy.SiteR\x05sites\x12(\n" +
+	"\x05notes\x18\x05 \x03(\v2\x12.veripy.ObligationR\x05notes\"6\n" +
+	"\x04Site\x12\x1a\n" +
+	"\bfunction\x18\x01 \x01(\tR\bfunction\x12\x12\n" +
+	"\x04node\x18\x02 \x01(\x05R\x04nodeB5Z3github.com/veripy/rules_veripy/tools/proto;veripypbb\x06proto3"
 
 var (
 	file_tools_proto_result_proto_rawDescOnce sync.Once
@@ -108,16 +511,28 @@ func file_tools_proto_result_proto_rawDescGZIP() []byte {
 	return file_tools_proto_result_proto_rawDescData
 }
 
-var file_tools_proto_result_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_tools_proto_result_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_tools_proto_result_proto_goTypes = []any{
-	(*Prover)(nil), // 0: veripy.Prover
+	(*Prover)(nil),         // 0: veripy.Prover
+	(*Result)(nil),         // 1: veripy.Result
+	(*Proof)(nil),          // 2: veripy.Proof
+	(*Obligation)(nil),     // 3: veripy.Obligation
+	(*Site)(nil),           // 4: veripy.Site
+	(*Proof_Inferred)(nil), // 5: veripy.Proof.Inferred
 }
 var file_tools_proto_result_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0, // 0: veripy.Result.prover:type_name -> veripy.Prover
+	2, // 1: veripy.Result.proofs:type_name -> veripy.Proof
+	3, // 2: veripy.Proof.open:type_name -> veripy.Obligation
+	5, // 3: veripy.Proof.inferred:type_name -> veripy.Proof.Inferred
+	4, // 4: veripy.Obligation.sites:type_name -> veripy.Site
+	3, // 5: veripy.Obligation.notes:type_name -> veripy.Obligation
+	4, // 6: veripy.Proof.Inferred.loop:type_name -> veripy.Site
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_tools_proto_result_proto_init() }
@@ -131,7 +546,7 @@ func file_tools_proto_result_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tools_proto_result_proto_rawDesc), len(file_tools_proto_result_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -127,12 +127,11 @@ type moduleFlags struct {
 	files [3][]string // by pipeline.Use
 }
 
-func addModuleFlags(flags *pflag.FlagSet) *moduleFlags {
-	m := &moduleFlags{}
+func addModuleFlags(flags *pflag.FlagSet, settings *configFlags) *moduleFlags {
+	m := &moduleFlags{configFlags: settings}
 	flags.StringArrayVar(&m.files[pipeline.Own], "src", nil, "`MODULE=PATH` of a source or sidecar of this target (repeatable)")
 	flags.StringArrayVar(&m.files[pipeline.Dependency], "dep", nil, "`MODULE=PATH` of one that its own target proves (repeatable)")
 	flags.StringArrayVar(&m.files[pipeline.External], "external", nil, "`MODULE=PATH` of one that no target proves (repeatable)")
-	m.configFlags = addConfigFlags(flags)
 	return m
 }
 

@@ -15,7 +15,9 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/diag"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/model"
+	"github.com/veripy/rules_veripy/tools/internal/replay"
 	"github.com/veripy/rules_veripy/tools/internal/report"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
 	pb "github.com/veripy/rules_veripy/tools/proto"
 )
 
@@ -38,26 +40,39 @@ type Admission struct {
 	Entries []admit.Entry // the selected functions, in order of module and line
 	Program *ir.Program
 	Encoder model.Encoder
+	Session *admit.Session // not safe for concurrent use
 
-	mu      sync.Mutex
-	session *admit.Session
+	mu       sync.Mutex
+	reported map[*ir.Func]admit.Entry
 }
 
 // Admit lowers the selected functions of p, and all that they call.
 func (p *Project) Admit(s Selection) *Admission {
-	a := &Admission{Project: p, session: p.newSession()}
+	a := &Admission{Project: p, Session: p.newSession(), reported: map[*ir.Func]admit.Entry{}}
 	for _, module := range p.Modules {
-		a.Entries = append(a.Entries, p.entries(a.session, module, s)...)
+		a.Entries = append(a.Entries, p.entries(a.Session, module, s)...)
 	}
-	a.Program = a.session.Program()
+	for _, e := range a.Entries {
+		if e.Func != nil {
+			a.reported[e.Func] = e
+		}
+	}
+	a.Program = a.Session.Program()
 	return a
 }
 
-// Declarations returns the source text that replaying f needs.
+// Declarations returns the source text that running f needs. It is safe for concurrent use.
 func (a *Admission) Declarations(f *ir.Func) []admit.Declaration {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return a.session.Declarations(f)
+	return a.Session.Declarations(f)
+}
+
+// Subject prepares f for replay. It is safe for concurrent use.
+func (a *Admission) Subject(f *ir.Func) (*replay.Subject, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return replay.NewSubject(a.Files, a.Session, f)
 }
 
 func (p *Project) newSession() *admit.Session {
@@ -200,16 +215,16 @@ func Lines(projects ...*Project) report.Lines {
 		}
 		return files
 	})
-	return func(path string) []string { return FileLines(files()[path]) }
-}
-
-// FileLines returns the lines of f, which may be nil or malformed.
-func FileLines(f *closure.File) []string {
-	if f == nil {
-		return nil
+	var decoded sync.Map
+	return func(path string) []string {
+		if files()[path] == nil {
+			return nil
+		}
+		lines, ok := decoded.Load(path)
+		if !ok {
+			lines = syntax.DisplayLines(files()[path].Data)
+			decoded.Store(path, lines)
+		}
+		return lines.([]string)
 	}
-	if tree, err := f.Parse(); err == nil {
-		return tree.Lines
-	}
-	return strings.Split(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(report.Valid(string(f.Data))), "\n")
 }
