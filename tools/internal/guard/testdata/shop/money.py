@@ -1,0 +1,5 @@
+CENTS = 100
+
+
+def to_cents(units: int) -> int:
+    return units * CENTS
