@@ -111,6 +111,12 @@ func proofsOf(path string) string {
 	return strings.TrimSuffix(sourceOf(path), ".py") + closure.ProofsSuffix
 }
 
+// moduleFiles returns the paths of a module's source and of all that may stand beside it.
+func moduleFiles(path string) []string {
+	stem := strings.TrimSuffix(sourceOf(path), ".py")
+	return []string{stem + ".py", stem + closure.ProofsSuffix, stem + closure.LeanSuffix, stem + closure.ContractsSuffix}
+}
+
 // A fileCheck collects the faults of one file. Positions are in its new version.
 type fileCheck struct {
 	path   string
