@@ -15,6 +15,8 @@ V = TypeVar("V")
 W = TypeVar("W")
 # A type on which < is a strict weak order, among the values that are `orderable`.
 C = TypeVar("C", bound=Any)
+# A parameter of this type takes a bool too.
+Index = int
 
 
 def models(name: str) -> Callable[[F], F]:
@@ -94,12 +96,6 @@ def updated(xs: list[T], i: int, x: T) -> list[T]:
     out = list(xs)
     out[i] = x
     return out
-
-
-@intrinsic
-def put(d: dict[K, V], key: K, value: V) -> dict[K, V]:
-    """Put: a copy of d with value at key."""
-    return {**d, key: value}
 
 
 @intrinsic

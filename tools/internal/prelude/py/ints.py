@@ -33,3 +33,10 @@ def octet(n: int) -> int:
     if not 0 <= n < 256:
         raise ValueError
     return n
+
+
+def checked_length(n: int) -> int:
+    """Checks what a __len__ method returned."""
+    if n < 0:
+        raise ValueError
+    return machine_index(n)

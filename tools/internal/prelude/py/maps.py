@@ -124,3 +124,15 @@ def sifting_partitions(a: dict[K, V], b: dict[K, W]) -> None:
     both = merged(sifted(a, b, True), sifted(a, b, False))
     subset_is_smaller(both, a)
     subset_is_smaller(a, both)
+
+
+def dict_by_equality(pairs: list[tuple[K, V]]) -> dict[K, V]:
+    """Is dict_of for keys that can be equal without being identical, as 1 and 1.0 are."""
+    out: dict[K, V] = {}
+    for key, value in pairs:
+        out[key] = value
+    return out
+
+
+def merged_by_equality(a: dict[K, V], b: dict[K, V]) -> dict[K, V]:
+    return dict_by_equality([*a.items(), *b.items()])

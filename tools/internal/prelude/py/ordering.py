@@ -4,9 +4,9 @@ Only < is used, as in CPython. Its sort and the insertion sort here are both
 stable, so they agree wherever < is a strict weak order: hence `orderable`.
 """
 
-from base import C, holds, identical, models, orderable
+from base import C, T, holds, identical, models, orderable
 from folds import occurrences, occurrences_to, total, total_to
-from seqs import inserted
+from seqs import inserted, position
 
 
 #@ requires len(xs) > 0 and orderable(xs)
@@ -108,12 +108,14 @@ def bisect_left(a: list[C], x: C, lo: int = 0, hi: int | None = None) -> int:
     return before_equals(a, x, lo, len(a) if hi is None else hi)
 
 
+#@ mutates a
 @models("bisect.insort")
 @models("bisect.insort_right")
 def insort_right(a: list[C], x: C) -> None:
     a[:] = inserted(a, after_equals(a, x, 0, len(a)), x)
 
 
+#@ mutates a
 @models("bisect.insort_left")
 def insort_left(a: list[C], x: C) -> None:
     a[:] = inserted(a, before_equals(a, x, 0, len(a)), x)
@@ -202,3 +204,16 @@ def ranking(keys: list[C]) -> list[int]:
             at -= 1
         out = inserted(out, at, n)
     return out
+
+
+#@ requires orderable(keys) and len(keys) == len(xs)
+#@ ensures len(result) == len(xs)
+#@ ensures forall j in range(len(xs)) :: identical(result[j], xs[ranking(keys)[j]])
+#@ ensures forall i in range(len(xs)) :: identical(result[position(ranking(keys), i)], xs[i])
+def permuted(xs: list[T], keys: list[C]) -> list[T]:
+    """Returns xs, sorted by the key that stands at the same index as each element."""
+    return [xs[i] for i in ranking(keys)]
+
+
+def shortest(rows: list[list[T]]) -> int:
+    return least([len(row) for row in rows]) if len(rows) > 0 else 0

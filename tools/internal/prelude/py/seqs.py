@@ -5,8 +5,8 @@ costs a proof nothing. Elements are compared by `identical`. Where that is not
 Python's ==, admission searches a list of Booleans instead.
 """
 
-from base import T, exhausted, holds, identical, models, updated
-from ints import machine_index, octet, range_length
+from base import T, exhausted, holds, identical, models
+from ints import machine_index, range_length
 
 
 #@ ensures 0 <= result <= min(len(a), len(b))
@@ -97,9 +97,13 @@ def octets(xs: list[int]) -> list[int]:
     return xs
 
 
-def stored_octet(xs: list[int], i: int, n: int) -> list[int]:
-    """Returns a bytearray after xs[i] = n, which checks n first."""
-    return updated(xs, i, octet(n))
+def octet_at(i: int, n: int) -> int:
+    """Checks n as `buffer[i] = n` does: before the index, unless that is too large to convert."""
+    if not 0 <= n < 256:
+        if not -0x8000000000000000 <= i <= 0x7FFFFFFFFFFFFFFF:
+            raise IndexError
+        raise ValueError
+    return n
 
 
 def insertion_index(i: int, n: int) -> int:

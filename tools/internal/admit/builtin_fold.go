@@ -1,0 +1,200 @@
+package admit
+
+// The built-ins that consume a whole iterable: sum, min, max and sorted.
+
+import (
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
+)
+
+// maxUnrolled is the most elements of a fold that are written out one by one.
+const maxUnrolled = 16
+
+// integers returns a list of int and bool as a list of int.
+func (l *lowerer) integers(list *ir.Node) *ir.Node {
+	if ints := ir.ListOf(ir.Int); list.Type.Widens(ints) {
+		return list.As(ints)
+	}
+	return l.mapped(list, l.integer)
+}
+
+// sumCall lowers sum and math.prod.
+func (l *lowerer) sumCall(name string, call *syntax.Call) *ir.Node {
+	args := l.arguments(call, "iterable", "/", "start?")
+	if name == "math.prod" {
+		args = l.arguments(call, "iterable", "/", "*", "start?")
+	}
+	e := args[0]
+	list := l.listOf(e)
+	if list.Type == ir.Never {
+		return list
+	}
+	var start *ir.Node
+	if args[1] != nil {
+		start = l.besides(e, l.expr(args[1]))
+	}
+	switch elem := list.Type.Elem(); {
+	case isInteger(elem) && (start == nil || start.Type == ir.Int):
+		op, result := syntax.Add, (*ir.Node)(nil)
+		if name == "sum" {
+			result = l.consume(e, summing{l})
+		} else {
+			op, result = syntax.Mult, l.prelude("product", l.integers(l.bagOf(e)))
+		}
+		if start == nil {
+			return result
+		}
+		return l.binary(op, result, start)
+	case name == "sum" && elem.Kind == ir.KList && start != nil && start.Type.Kind == ir.KList:
+		return l.binary(syntax.Add, l.early(start), l.prelude("flattened", list))
+	}
+	operands := []*ir.Node{list}
+	if start != nil {
+		operands = append(operands, start)
+	}
+	if result := l.model(name, operands...); result != nil {
+		return l.interleaved(e, list, result)
+	}
+	if name == "math.prod" && start == nil {
+		return l.accumulate(l.iterate(e), ir.NewInt(1), func(acc, x *ir.Node) *ir.Node { return l.binary(syntax.Mult, acc, x) })
+	}
+	panic(l.refusal("unsupported-operand", "write the loop out", "%s() of %s is not modelled", name, list.Type))
+}
+
+// besides returns n, a further argument of a call that consumes e, fit to be
+// evaluated after the elements of e. Python evaluates it before those of a lazy e.
+func (l *lowerer) besides(e syntax.Expr, n *ir.Node) *ir.Node {
+	if !l.readsOnly(n) {
+		panic(l.refusal("unsupported-evaluation-order", "assign it to a variable first", "this argument has a side effect"))
+	}
+	if !l.isLazy(e) {
+		return n
+	}
+	if l.disturbs(l.listOf(e), n) {
+		panic(l.refusal("unsupported-evaluation-order", "make a list first", "the iterator changes what a later argument reads"))
+	}
+	return l.early(n)
+}
+
+func (l *lowerer) extremumCall(largest bool, call *syntax.Call) *ir.Node {
+	many := len(call.Args) > 1 || hasStarred(call.Args)
+	if many && len(call.Keywords) == 0 && !hasStarred(call.Args) {
+		return l.with(l.exprs(call.Args...), func(ops []*ir.Node) *ir.Node { return l.extremumOf(largest, ops[0], ops[1:]) })
+	}
+	var args []syntax.Expr
+	if many {
+		if _, starred := call.Args[0].(*syntax.Starred); starred || hasStarred(call.Args[1:2]) {
+			panic(l.refusal("unsupported-call", "pass one list", "the number of arguments decides what this call means"))
+		}
+		one := *call
+		one.Args = []syntax.Expr{&syntax.List{Span: call.Span, Elts: call.Args}}
+		args = append(l.arguments(&one, "iterable", "/", "*", "key?"), nil)
+	} else {
+		args = l.arguments(call, "iterable", "/", "*", "key?", "default?")
+	}
+	e, key := args[0], args[1]
+	list := l.listOf(e)
+	if isNoneLiteral(key) {
+		list = l.bagOf(e)
+	}
+	operands := []*ir.Node{list}
+	if args[2] != nil {
+		operands = append(operands, l.besides(e, l.expr(args[2])))
+	}
+	return l.with(operands, func(ops []*ir.Node) *ir.Node {
+		absent := raise("ValueError")
+		if len(ops) > 1 {
+			absent = ops[1]
+		}
+		whole, at := "least", "least_at"
+		if largest {
+			whole, at = "largest", "largest_at"
+		}
+		xs := ops[0]
+		switch {
+		case xs.Type.Elem() == ir.Never:
+			return absent
+		case isNoneLiteral(key) && len(ops) == 1:
+			return l.prelude(whole, l.sortKeys(xs, nil))
+		case isNoneLiteral(key):
+			return choose(isEmpty(xs), absent, l.prelude(whole, l.sortKeys(xs, nil)))
+		}
+		keys := l.interleaved(e, list, l.sortKeys(xs, key))
+		return choose(isEmpty(xs), absent, itemOf(xs, l.prelude(at, keys)))
+	})
+}
+
+// extremumOf keeps the first of equals, as CPython does.
+func (l *lowerer) extremumOf(largest bool, best *ir.Node, rest []*ir.Node) *ir.Node {
+	if len(rest) == 0 {
+		return best
+	}
+	op := syntax.Lt
+	if largest {
+		op = syntax.Gt
+	}
+	return l.with1(choose(l.compare(op, rest[0], best), rest[0], best), func(best *ir.Node) *ir.Node {
+		return l.extremumOf(largest, best, rest[1:])
+	})
+}
+
+// sortKeys returns what is compared for each element of list.
+func (l *lowerer) sortKeys(list *ir.Node, key syntax.Expr) *ir.Node {
+	keys := list
+	if key != nil {
+		keys = l.mapped(list, func(x *ir.Node) *ir.Node { return l.apply(key, x) })
+		if !l.readsOnly(keys) {
+			panic(l.refusal("unsupported-key", "", "the key function has a side effect"))
+		}
+	}
+	if keys.Type != ir.Never && !l.sortable(keys.Type.Elem()) {
+		panic(l.refusal("unsupported-ordering", "use a key that gives numbers, strings or tuples of them",
+			"< is not known to be a total order on %s", keys.Type.Elem()))
+	}
+	return keys
+}
+
+func (l *lowerer) sortedCall(e, key, reverse syntax.Expr) *ir.Node {
+	list := l.listOf(e)
+	if isNoneLiteral(key) {
+		list = l.bagOf(e)
+	}
+	backwards := ir.NewBool(false)
+	if reverse != nil {
+		backwards = l.besides(e, l.sortDirection(reverse))
+	}
+	return l.with2(list, backwards, func(list, backwards *ir.Node) *ir.Node { return l.sorted(list, key, backwards) })
+}
+
+func (l *lowerer) sortDirection(reverse syntax.Expr) *ir.Node {
+	n := l.expr(reverse)
+	if n.Type == ir.Bool {
+		return n
+	}
+	if v, ok := l.knownSmall(n); ok {
+		return ir.NewBool(v != 0)
+	}
+	return l.coerce(n, ir.Bool, "reverse")
+}
+
+// sorted returns a new sorted list. To stay stable, a backwards sort reverses
+// its input as well as its output.
+func (l *lowerer) sorted(list *ir.Node, key syntax.Expr, backwards *ir.Node) *ir.Node {
+	mirrorIf := func(n *ir.Node) *ir.Node {
+		return l.with1(n, func(n *ir.Node) *ir.Node {
+			if backwards.Op == ir.Const && !backwards.Value.(bool) {
+				return n
+			}
+			return choose(backwards, l.prelude("mirrored", n), n)
+		})
+	}
+	switch {
+	case list.Type.Elem() == ir.Never:
+		return ir.New(ir.MakeSeq, list.Type)
+	case isNoneLiteral(key) && l.plain(list.Type.Elem()):
+		return mirrorIf(l.prelude("ordered", l.sortKeys(list, nil)))
+	case isNoneLiteral(key):
+		return mirrorIf(l.prelude("ordered", mirrorIf(l.sortKeys(list, nil))))
+	}
+	return mirrorIf(l.prelude("permuted", mirrorIf(list), mirrorIf(l.sortKeys(list, key))))
+}
