@@ -55,7 +55,7 @@ func TestInit(t *testing.T) {
 		},
 		"wrapper":         {options: Options{Wrapper: true}, in: files{moduleFile: dep}, changed: files{"tools/bazel": tools.BazelWrapper}},
 		"another wrapper": {options: Options{Wrapper: true}, in: files{moduleFile: dep, "tools/bazel": "mine"}, says: "left as it is"},
-		"syntax error":    {options: Options{Wrapper: true}, in: files{moduleFile: "\nmodule("}, says: "MODULE.bazel:2:"},
+		"syntax error":    {options: Options{Wrapper: true}, in: files{moduleFile: "\nmodule("}, says: "MODULE.bazel:3:1: syntax"},
 		"bad settings":    {in: files{moduleFile: "", configFile: "[tool.veripy]\nbudget = 'x'"}, says: configFile},
 		"no module":       {in: files{"WORKSPACE": ""}, says: "docs/install.md"},
 		"itself":          {in: files{moduleFile: `module(name = "rules_veripy")`}, says: "itself"},
