@@ -17,7 +17,7 @@ import (
 
 // outputFlags say how a report is shown.
 type outputFlags struct {
-	json, quiet           bool
+	json, quiet, explain  bool
 	sarif, html, markdown string
 }
 
@@ -61,7 +61,7 @@ func (o *outputFlags) show(env *Env, r *pb.Report, lines report.Lines) error {
 		return err
 	}
 	if !o.json {
-		return env.printf("%s", report.Printer{Lines: lines, Color: colorful(env.Stdout), Quiet: o.quiet}.Text(r))
+		return env.printf("%s", report.Printer{Lines: lines, Color: colorful(env.Stdout), Quiet: o.quiet, Explain: o.explain}.Text(r))
 	}
 	data, err := report.JSON(r)
 	if err != nil {

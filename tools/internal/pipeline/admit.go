@@ -215,16 +215,19 @@ func Lines(projects ...*Project) report.Lines {
 		}
 		return files
 	})
-	var decoded sync.Map
+	return CacheLines(func(path string) []byte { return cmp.Or(files()[path], &closure.File{}).Data })
+}
+
+// CacheLines returns the lines of the files that read gives, decoding each once.
+func CacheLines(read func(path string) []byte) report.Lines {
+	decoded := map[string][]string{}
 	return func(path string) []string {
-		if files()[path] == nil {
-			return nil
+		if _, ok := decoded[path]; !ok {
+			decoded[path] = nil
+			if data := read(path); len(data) > 0 {
+				decoded[path] = syntax.DisplayLines(data)
+			}
 		}
-		lines, ok := decoded.Load(path)
-		if !ok {
-			lines = syntax.DisplayLines(files()[path].Data)
-			decoded.Store(path, lines)
-		}
-		return lines.([]string)
+		return decoded[path]
 	}
 }

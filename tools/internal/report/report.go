@@ -98,7 +98,7 @@ func statusName(s pb.Status) string { return pb.Status_name[int32(s)] }
 func Summary(r *pb.Report) string {
 	var parts []string
 	if n := len(r.Errors); n > 0 {
-		parts = append(parts, plural(n, "error"))
+		parts = append(parts, Plural(n, "error"))
 	}
 	for _, t := range tallies(r.Functions) {
 		parts = append(parts, fmt.Sprintf("%d %s", t.Count, strings.ToLower(t.Status)))
@@ -109,7 +109,8 @@ func Summary(r *pb.Report) string {
 	return strings.Join(parts, ", ")
 }
 
-func plural(n int, noun string) string {
+// Plural counts a regular noun, as in "2 errors".
+func Plural(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

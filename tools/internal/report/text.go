@@ -22,6 +22,8 @@ type Printer struct {
 	Lines Lines // may be nil
 	Color bool
 	Quiet bool // leave out the functions that pass with nothing to say
+	// Explain adds the contract, the hypotheses, the inferred clauses and the proposition.
+	Explain bool
 }
 
 // ANSI styles.
@@ -78,10 +80,41 @@ func (p Printer) Function(f *pb.Function) string {
 	if len(f.Diagnostics) < 2 {
 		p.counterexample(&b, f.Counterexample)
 	}
+	if p.Explain {
+		p.explain(&b, f)
+	}
 	if b.Len() > head {
 		b.WriteByte('\n')
 	}
 	return b.String()
+}
+
+func (p Printer) explain(b *strings.Builder, f *pb.Function) {
+	section := func(title string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(b, "  %s\n", p.paint(blue, title+":"))
+		}
+		for _, line := range lines {
+			fmt.Fprintf(b, "    %s\n", printable(line))
+		}
+	}
+	section("Contract", f.Contract)
+	section("Hypotheses", f.Hypotheses)
+	var uses []string
+	for _, use := range f.ReliesOn {
+		uses = append(uses, use.Name+" ("+strings.ToLower(use.Standing.String())+")")
+	}
+	section("Relies on", uses)
+	loops := map[int32][]string{}
+	for _, found := range f.Inferred {
+		loops[found.Line] = append(loops[found.Line], "# @ "+found.Clause)
+	}
+	for _, line := range slices.Sorted(maps.Keys(loops)) {
+		section(fmt.Sprintf("Inferred for the loop at line %d", line), loops[line])
+	}
+	if f.Proposition != "" {
+		section("Proposition", strings.Split(strings.TrimRight(f.Proposition, "\n"), "\n"))
+	}
 }
 
 // backends says how each of several back ends fared.
@@ -230,7 +263,7 @@ func Blockers(r *pb.Report) string {
 		fmt.Fprintf(&b, "%7d  %-28s first at %s\n", counts[code], code, Place(first[code]))
 	}
 	if rest := len(codes) - maxBlockers; rest > 0 {
-		fmt.Fprintf(&b, "         and %s\n", plural(rest, "rarer reason"))
+		fmt.Fprintf(&b, "         and %s\n", Plural(rest, "rarer reason"))
 	}
 	return printable(b.String())
 }
