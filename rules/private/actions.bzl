@@ -13,22 +13,22 @@ def _exec_path(file):
 def _runfile_path(file):
     return file.short_path
 
-def _exec_src(src):
-    return "src={}={}".format(src.module, src.file.path)
+def _exec_module(src):
+    return "{}={}".format(src.module, src.file.path)
 
-def _runfile_src(src):
-    return "src={}={}".format(src.module, src.file.short_path)
+def _runfile_module(src):
+    return "{}={}".format(src.module, src.file.short_path)
 
 def _exec_dep(src):
-    return "{}={}={}".format("external" if src.external else "dep", src.module, src.file.path)
+    return "--{}={}={}".format("external" if src.external else "dep", src.module, src.file.path)
 
 def _runfile_dep(src):
-    return "{}={}={}".format("external" if src.external else "dep", src.module, src.file.short_path)
+    return "--{}={}={}".format("external" if src.external else "dep", src.module, src.file.short_path)
 
 # A build action and a test find the same file at different paths. Paths are
 # written by map_each functions so that Bazel's path mapping applies to them.
-IN_ACTION = struct(path = _exec_path, src = _exec_src, dep = _exec_dep)
-IN_RUNFILES = struct(path = _runfile_path, src = _runfile_src, dep = _runfile_dep)
+IN_ACTION = struct(path = _exec_path, module = _exec_module, dep = _exec_dep)
+IN_RUNFILES = struct(path = _runfile_path, module = _runfile_module, dep = _runfile_dep)
 
 def new_args(ctx):
     """Returns an empty Args that can be written as the tool's @paramfile."""
@@ -39,26 +39,29 @@ def add_files(args, flag, files, where):
     args.add_all(files, map_each = where.path, format_each = "--" + flag + "=%s")
     return files
 
-def add_sources(args, info, where, prefix = ""):
+def add_sources(args, info, where, side = None):
     """Adds the map from module name to file.
 
     Args:
       args: the Args to add to.
-      info: a VeripyInfo, or a struct with its source fields.
+      info: a VeripyInfo.
       where: IN_ACTION or IN_RUNFILES.
-      prefix: goes before the name of each flag.
+      side: "old" or "new" in a comparison, which treats all dependencies alike.
     """
-    flag = "--" + prefix + "%s"
-    args.add_all(info.sources, map_each = where.src, format_each = flag)
-    args.add_all(info.transitive_sources, map_each = where.dep, format_each = flag)
+    args.add_all(info.sources, map_each = where.module, format_each = "--{}=%s".format(side or "src"))
+    if side:
+        args.add_all(info.transitive_sources, map_each = where.module, format_each = "--{}-dep=%s".format(side))
+    else:
+        args.add_all(info.transitive_sources, map_each = where.dep)
     if not info.import_roots:
         return
     roots = root_set(info.import_roots)
 
-    def alias_flags(src):
-        return ["external={}={}".format(name, where.path(src.file)) for name in aliases(src, roots)]
+    def other_names(src):
+        return ["{}={}".format(name, where.path(src.file)) for name in aliases(src, roots)]
 
-    args.add_all(info.transitive_sources, map_each = alias_flags, format_each = flag, allow_closure = True)
+    flag = side + "-dep" if side else "external"
+    args.add_all(info.transitive_sources, map_each = other_names, format_each = "--{}=%s".format(flag), allow_closure = True)
 
 def add_settings(ctx, args, where):
     """Adds the Python version and the configuration file, and returns the files they name."""
@@ -93,6 +96,10 @@ def run(ctx, verb, args, **kwargs):
         toolchain = VERIPY,
         **kwargs
     )
+
+def add_digests(args, flag, digests):
+    """Adds --flag=NAME=DIGEST for each entry of a dict."""
+    args.add_all(["--{}={}={}".format(flag, name, digest) for name, digest in digests.items()])
 
 def _quote(word):
     return "'{}'".format(word.replace("'", "'\\''"))

@@ -81,6 +81,12 @@ encode_aspect = aspect(
     toolchains = [PYTHON, VERIPY],
 )
 
+def info_of(target):
+    """Returns the VeripyInfo of a target that a user named."""
+    if VeripyInfo not in target:
+        fail("{} is not a Python target: it has no PyInfo".format(target.label))
+    return target[VeripyInfo]
+
 def merge(infos):
     """Returns one VeripyInfo that stands for several targets."""
 

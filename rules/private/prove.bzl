@@ -20,21 +20,12 @@ _Cvc5Info = provider("cvc5's proof results.", fields = _FIELDS)
 _LeanInfo = provider("Lean's proof results.", fields = _FIELDS)
 _RESULTS = {"cvc5": _Cvc5Info, "lean": _LeanInfo, "z3": _Z3Info}
 
-def _prover_type(backend):
+def prover_type(backend):
+    """Returns the toolchain type of a back end."""
     return Label("//toolchains:{}_type".format(backend))
 
-def prove(ctx, backend, model):
-    """Declares the action that proves a model.
-
-    Args:
-      ctx: the context of an aspect with the back end's toolchain.
-      backend: the back end's name.
-      model: the model file.
-
-    Returns:
-      The result file.
-    """
-    prover = ctx.toolchains[_prover_type(backend)]
+def _prove(ctx, backend, model):
+    prover = ctx.toolchains[prover_type(backend)]
     if not prover:
         fail(("there is no {0} toolchain for the execution platform; name an installed program in MODULE.bazel " +
               "with veripy.configure(local = {{\"{0}\": \"{0}\"}})").format(backend))
@@ -61,7 +52,7 @@ def _prove_aspect(backend):
     def impl(target, ctx):
         if VeripyInfo not in target:
             return []
-        results = [prove(ctx, backend, model) for model in target[VeripyInfo].models]
+        results = [_prove(ctx, backend, model) for model in target[VeripyInfo].models]
         return [info(
             results = results,
             transitive_results = passed_on(ctx, results, [dep.transitive_results for dep in dep_providers(ctx, info)]),
@@ -71,7 +62,7 @@ def _prove_aspect(backend):
         implementation = impl,
         attr_aspects = ["deps"],
         requires = [encode_aspect],
-        toolchains = [VERIPY, config_common.toolchain_type(_prover_type(backend), mandatory = False)],
+        toolchains = [VERIPY, config_common.toolchain_type(prover_type(backend), mandatory = False)],
     )
 
 cvc5_aspect = _prove_aspect("cvc5")

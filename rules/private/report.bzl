@@ -1,8 +1,8 @@
 """Turns proof results into verdicts: the flags of `veripy test`, and its build actions."""
 
 load("//rules:providers.bzl", "VeripyInfo")
-load(":actions.bzl", "IN_ACTION", "PYTHON", "VERIPY", "add_files", "add_interpreter", "add_settings", "add_sources", "new_args", "run")
-load(":encode.bzl", "merge")
+load(":actions.bzl", "IN_ACTION", "PYTHON", "VERIPY", "add_digests", "add_files", "add_interpreter", "add_settings", "add_sources", "new_args", "run")
+load(":encode.bzl", "info_of", "merge")
 load(":prove.bzl", "results_of", "z3_aspect")
 
 visibility("//rules/...")
@@ -19,11 +19,7 @@ def evidence(targets, trust = {}):
     """
     if not targets:
         fail("deps is empty, so there is nothing to verify")
-    deps = targets.values()[0]
-    for dep in deps:
-        if VeripyInfo not in dep:
-            fail("{} is not a Python target: it has no PyInfo".format(dep.label))
-    info = merge([dep[VeripyInfo] for dep in deps])
+    info = merge([info_of(dep) for dep in targets.values()[0]])
     return struct(
         backends = targets.keys(),
         info = info,
@@ -51,7 +47,7 @@ def verdict_args(ctx, proof, where):
     add_files(args, "model", proof.models, where)
     add_files(args, "result", proof.results, where)
     args.add_all(proof.backends, format_each = "--backend=%s")
-    args.add_all(["--trust={}={}".format(name, digest) for name, digest in proof.trust.items()])
+    add_digests(args, "trust", proof.trust)
     files = add_settings(ctx, args, where) + add_interpreter(ctx, args, where)
     return args, depset(files, transitive = [proof.info.files, proof.source_maps, proof.models, proof.results])
 

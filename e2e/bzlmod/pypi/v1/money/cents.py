@@ -1,0 +1,2 @@
+def half(amount: int) -> int:
+    return (amount - amount % 2) // 2
