@@ -106,11 +106,10 @@ func (s Spec) Plus() string {
 	return ""
 }
 
-// format takes a number, a specification that suits it, and the width and
-// precision that replace the specification's own.
+// format takes a number and a specification that suits it.
 func (c call) format() (ir.Value, error) {
 	s, err := ParseSpec(c.text(1))
-	if s.Width, s.Precision = c.small(2), c.small(3); err != nil || max(s.Width, s.Precision) > MaxWidth {
+	if err != nil {
 		return nil, ErrUnknown
 	}
 	var negative bool

@@ -22,17 +22,21 @@ func (c call) mathOp(op string) (ir.Value, error) {
 		y, x := c.float(0), c.float(1)
 		result, known = y, y == 0 && x > 0
 	case "log_int": // of an integer too large for a float
-	case "log", "log2", "log10":
-		result, known = logarithm(op, c.float(0))
+	case "log":
+		result, known = logarithm(c.float(0), c.small(1))
 	case "exp":
 		x := c.float(0)
 		result, known = math.Exp(x), x == 0 || !(math.Abs(x) < 800)
-	case "cos":
-		result, known = 1, c.float(0) == 0
-	case "acos":
-		result, known = 0, c.float(0) == 1
-	case "sin", "tan", "asin", "atan", "tanh":
-		result, known = c.float(0), c.float(0) == 0
+	case "circular":
+		const cos, acos = 1, 4
+		switch x := c.float(0); c.small(1) {
+		case cos:
+			result, known = 1, x == 0
+		case acos:
+			result, known = 0, x == 1
+		default:
+			result, known = x, x == 0
+		}
 	default:
 		return undefined(op)
 	}
@@ -42,15 +46,15 @@ func (c call) mathOp(op string) (ir.Value, error) {
 	return result, nil
 }
 
-func logarithm(op string, x float64) (float64, bool) {
-	if x <= 0 || x == 1 || !finite(x) {
+func logarithm(x float64, base int) (float64, bool) {
+	if x == 1 || !finite(x) {
 		return math.Log(x), true
 	}
-	switch op {
-	case "log2":
+	switch base {
+	case 2:
 		fraction, exponent := math.Frexp(x)
 		return float64(exponent - 1), fraction == 0.5
-	case "log10":
+	case 10:
 		const lastExactPower = 22
 		n := math.Round(math.Log10(x))
 		return n, 0 < n && n <= lastExactPower && x == math.Pow10(int(n))

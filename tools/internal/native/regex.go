@@ -1,31 +1,15 @@
 package native
 
 import (
-	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/regex"
 )
 
-var patterns sync.Map // by version, flags and source
-
-func (c call) pattern() (*regex.Pattern, error) {
-	key := fmt.Sprintf("%d %d %x", c.py.Minor, c.small(1), c.text(0))
-	if p, ok := patterns.Load(key); ok {
-		return p.(*regex.Pattern), nil
-	}
-	p, err := regex.Compile(c.text(0), regex.Flags(c.small(1)), c.py.Minor)
-	if err == nil {
-		patterns.Store(key, p)
-	}
-	return p, err
-}
-
 // regexOp is the bodies of the functions that [regex.Model] makes.
 func (c call) regexOp(op string) (ir.Value, error) {
-	p, err := c.pattern()
+	p, err := regex.Compile(c.text(0), regex.Flags(c.small(1)), c.py.Minor)
 	if err != nil {
 		return nil, err
 	}

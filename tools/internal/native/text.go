@@ -34,8 +34,18 @@ func (c call) textOp(op string) (ir.Value, error) {
 	switch op {
 	case "repr":
 		return ir.StrValue(quote(text, func(r rune) bool { return u.Is(ucd.Printable, r) })), nil
-	case "ascii":
+	case "bytes_repr":
 		return ir.StrValue(quote(text, func(rune) bool { return false })), nil
+	case "escape":
+		var out []rune
+		for _, r := range text {
+			if r < 128 {
+				out = append(out, r)
+			} else {
+				out = append(out, escape(r)...)
+			}
+		}
+		return ir.StrValue(out), nil
 	case "recase":
 		methods := []string{"lower", "upper", "casefold", "swapcase", "title", "capitalize"}
 		return ir.StrValue(recase(u, methods[c.small(1)], text)), nil
@@ -95,13 +105,19 @@ func quote(text []rune, printable func(rune) bool) []rune {
 			out = append(out, '\\', rune("tnr"[control]))
 		case ' ' <= r && r <= '~' || r > 127 && printable(r):
 			out = append(out, r)
-		case r <= 0xFF:
-			out = append(out, []rune(fmt.Sprintf(`\x%02x`, r))...)
-		case r <= 0xFFFF:
-			out = append(out, []rune(fmt.Sprintf(`\u%04x`, r))...)
 		default:
-			out = append(out, []rune(fmt.Sprintf(`\U%08x`, r))...)
+			out = append(out, escape(r)...)
 		}
 	}
 	return append(out, mark)
+}
+
+func escape(r rune) []rune {
+	format := `\U%08x`
+	if r <= 0xFF {
+		format = `\x%02x`
+	} else if r <= 0xFFFF {
+		format = `\u%04x`
+	}
+	return []rune(fmt.Sprintf(format, r))
 }

@@ -17,7 +17,7 @@ func (c call) utf8Op(op string) (ir.Value, error) {
 	case "valid":
 		return utf8.Valid(c.bytes(0)), nil
 	case "decode":
-		return ir.StrValue(decode(c.bytes(0), c.text(1))), nil
+		return ir.StrValue(decode(c.bytes(0), c.args[1].(bool))), nil
 	}
 	return undefined(op)
 }
@@ -30,9 +30,9 @@ func (c call) bytes(i int) []byte {
 	return out
 }
 
-// decode puts substitute for each longest run of bytes that starts a character
-// and fails to finish it, and for each byte that starts none.
-func decode(data []byte, substitute []rune) []rune {
+// decode replaces or drops each longest run of bytes that starts a character
+// and fails to finish it, and each byte that starts none.
+func decode(data []byte, replace bool) []rune {
 	var out []rune
 	for len(data) > 0 {
 		r, size := utf8.DecodeRune(data)
@@ -40,7 +40,9 @@ func decode(data []byte, substitute []rune) []rune {
 			for size < len(data) && !utf8.FullRune(data[:size+1]) {
 				size++
 			}
-			out = append(out, substitute...)
+			if replace {
+				out = append(out, r)
+			}
 		} else {
 			out = append(out, r)
 		}

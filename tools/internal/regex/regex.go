@@ -12,6 +12,7 @@ package regex
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/veripy/rules_veripy/tools/internal/ucd"
 )
@@ -135,6 +136,8 @@ func (n *node) all(k kind) []*node {
 	return out
 }
 
+var compiled sync.Map // by version, flags and source
+
 // Compile parses source as Python 3.minor does. It fails on what re rejects,
 // and on what is not modelled.
 func Compile(source []rune, flags Flags, minor int) (*Pattern, error) {
@@ -143,6 +146,10 @@ func Compile(source []rune, flags Flags, minor int) (*Pattern, error) {
 	}
 	if flags&^(IgnoreCase|Multiline|DotAll|Unicode|Verbose|ASCII|Bytes) != 0 {
 		return nil, errors.New("only the flags A, I, M, S, U and X are modelled")
+	}
+	key := fmt.Sprint(minor, flags, source)
+	if p, ok := compiled.Load(key); ok {
+		return p.(*Pattern), nil
 	}
 	p := &Pattern{Source: source, Flags: flags, Groups: []Group{{}}, minor: minor}
 	r := parser{scanner: scanner{text: source}, pattern: p, flags: flags, tables: ucd.For(minor)}
@@ -157,6 +164,7 @@ func Compile(source []rune, flags Flags, minor int) (*Pattern, error) {
 		return nil, r.err
 	}
 	p.markOptional(p.root, false)
+	compiled.Store(key, p)
 	return p, nil
 }
 

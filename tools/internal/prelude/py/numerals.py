@@ -1,0 +1,315 @@
+"""Integers as digits: int(s), str(n), bin, hex, to_bytes and from_bytes.
+
+Plain numerals are defined here, so that provers know their values. Those with
+white space, underscores or a prefix are read natively. Bytes are the digits of
+base 256.
+"""
+
+from base import codes, digit_limit, from_codes, from_octets, holds, models, native
+from chars import is_ascii_digit, is_ascii_lower, is_ascii_upper, is_decimal, is_space, table_value
+from ints import machine_index
+from powers import power, power_grows, power_step
+from seqs import mirrored
+
+NO_DIGIT = 36
+
+
+#@ ensures result >= 0
+#@ ensures base == 256 and c >= 0 ==> result == c
+#@ ensures base != 256 ==> (result < 10) == is_decimal(c)
+#@ ensures base != 256 and not is_decimal(c) ==> result == (
+#@     c - 87 if is_ascii_lower(c) else c - 55 if is_ascii_upper(c) else NO_DIGIT
+#@ )
+#@ ensures base != 256 and is_ascii_digit(c) ==> result == c - 48
+def digit_of(c: int, base: int) -> int:
+    if base == 256:
+        return max(c, 0)
+    if is_decimal(c):
+        return c - 48 if c < 128 else table_value(c) % 10
+    return c - 87 if is_ascii_lower(c) else c - 55 if is_ascii_upper(c) else NO_DIGIT
+
+
+#@ ensures result == (len(s) > 0 and forall c in s :: digit_of(c, base) < base)
+def is_numeral(s: list[int], base: int) -> bool:
+    return len(s) > 0 and all(digit_of(c, base) < base for c in s)
+
+
+#@ requires 0 <= n <= len(s) and base >= 2
+#@ ensures result >= 0 and (n == 0 ==> result == 0)
+#@ decreases n
+def value_to(s: list[int], n: int, base: int) -> int:
+    return 0 if n == 0 else value_to(s, n - 1, base) * base + digit_of(s[n - 1], base)
+
+
+#@ requires base >= 2
+#@ ensures result == value_to(s, len(s), base)
+#@ ensures forall n in range(1, 5) :: n <= len(s) ==> (
+#@     value_to(s, n, base) == value_to(s, n - 1, base) * base + digit_of(s[n - 1], base)
+#@ )
+def value_of(s: list[int], base: int) -> int:
+    value = 0
+    for i in range(len(s)):
+        #@ invariant value == value_to(s, i, base)
+        value = value * base + digit_of(s[i], base)
+    return value
+
+
+#@ requires base >= 2 and 0 <= n <= min(len(s), len(t))
+#@ requires forall i in range(n) :: digit_of(s[i], base) == digit_of(t[i], base)
+#@ ensures value_to(s, n, base) == value_to(t, n, base)
+#@ decreases n
+def digits_weigh_alike(s: list[int], t: list[int], n: int, base: int) -> None:
+    if n > 0:
+        digits_weigh_alike(s, t, n - 1, base)
+
+
+#@ trigger value_of(s, base), value_of(t, base)
+#@ requires base >= 2 and len(s) <= len(t) <= len(s) + 1
+#@ requires forall i in range(len(s)) :: digit_of(s[i], base) == digit_of(t[i], base)
+#@ ensures len(t) == len(s) ==> value_of(t, base) == value_of(s, base)
+#@ ensures len(t) > len(s) ==> value_of(t, base) == value_of(s, base) * base + digit_of(t[len(s)], base)
+def value_extends(s: list[int], t: list[int], base: int) -> None:
+    digits_weigh_alike(s, t, len(s), base)
+
+
+#@ requires base >= 2 and 0 <= n <= len(b)
+#@ ensures value_to(a + b, len(a) + n, base) == value_of(a, base) * power(base, n) + value_to(b, n, base)
+#@ decreases n
+def digits_shift(a: list[int], b: list[int], n: int, base: int) -> None:
+    if n == 0:
+        digits_weigh_alike(a, a + b, len(a), base)
+    else:
+        digits_shift(a, b, n - 1, base)
+        power_step(base, n - 1)
+
+
+#@ trigger value_of(a + b, base)
+#@ requires base >= 2
+#@ ensures value_of(a + b, base) == value_of(a, base) * power(base, len(b)) + value_of(b, base)
+def value_of_concat(a: list[int], b: list[int], base: int) -> None:
+    digits_shift(a, b, len(b), base)
+
+
+#@ requires base >= 2 and 0 <= n <= len(s)
+#@ ensures (forall c in s :: digit_of(c, base) < base) ==> value_to(s, n, base) < power(base, n)
+#@ ensures (forall c in s :: digit_of(c, base) == 0) ==> value_to(s, n, base) == 0
+#@ ensures n > 0 and digit_of(s[0], base) > 0 ==> value_to(s, n, base) >= power(base, n - 1)
+#@ decreases n
+def digits_are_bounded(s: list[int], n: int, base: int) -> None:
+    if n > 0:
+        digits_are_bounded(s, n - 1, base)
+        power_step(base, n - 1)
+    if n > 1:
+        power_step(base, n - 2)
+
+
+#@ trigger value_of(s, base)
+#@ requires base >= 2 and forall c in s :: digit_of(c, base) == 0
+#@ ensures value_of(s, base) == 0
+def zeros_weigh_nothing(s: list[int], base: int) -> None:
+    digits_are_bounded(s, len(s), base)
+
+
+#@ requires base >= 2 and k >= 0
+#@ ensures len(s) <= k and (forall c in s :: digit_of(c, base) < base) ==> value_of(s, base) < power(base, k)
+#@ ensures len(s) > k and digit_of(s[0], base) > 0 ==> value_of(s, base) >= power(base, k)
+def length_bounds_value(s: list[int], base: int, k: int) -> None:
+    digits_are_bounded(s, len(s), base)
+    if len(s) <= k:
+        power_grows(base, len(s), k)
+    else:
+        power_grows(base, k, len(s) - 1)
+
+
+#@ requires base >= 2 and n >= 0 and (len(s) == 0 or is_numeral(s, base))
+#@ ensures forall k in range(n) :: len(s) <= k ==> value_of(s, base) < power(base, k)
+#@ ensures forall k in range(n) :: len(s) > k and digit_of(s[0], base) > 0 ==> (
+#@     value_of(s, base) >= power(base, k)
+#@ )
+#@ decreases n
+def lengths_bound_value(s: list[int], base: int, n: int) -> None:
+    if n > 0:
+        lengths_bound_value(s, base, n - 1)
+        length_bounds_value(s, base, n - 1)
+
+
+#@ requires base >= 2 and (len(s) == 0 or is_numeral(s, base))
+def bounded_value(s: list[int], base: int) -> int:
+    """Returns value_of(s, base), and tells the prover how large that is for each usual length."""
+    #@ proof lengths_bound_value(s, base, 21)
+    return value_of(s, base)
+
+
+def digit_for(d: int, upper: bool) -> int:
+    return d + (48 if d < 10 else 55 if upper else 87)
+
+
+#@ requires n >= 0 and 2 <= base <= 16
+#@ ensures len(result) > 0 and result[-1] == digit_for(n % base, upper)
+#@ ensures (len(result) == 1) == (n < base) and (result[0] == 48) == (n == 0)
+#@ ensures forall c in result :: 48 <= c <= digit_for(base - 1, upper) and (
+#@     c <= 57 or c >= digit_for(10, upper)
+#@ )
+#@ ensures is_numeral(result, base) and value_of(result, base) == n
+#@ decreases n
+def spelling(n: int, base: int, upper: bool) -> list[int]:
+    last = [digit_for(n % base, upper)]
+    return last if n < base else spelling(n // base, base, upper) + last
+
+
+#@ requires n >= 0 and 2 <= base <= 16
+#@ ensures result == spelling(n, base, upper)
+def spelt(n: int, base: int, upper: bool) -> list[int]:
+    out: list[int] = []
+    rest = n
+    while rest >= base:
+        #@ invariant rest >= 0 and spelling(rest, base, upper) + out == spelling(n, base, upper)
+        #@ decreases rest
+        out = [digit_for(rest % base, upper)] + out
+        rest //= base
+    return [digit_for(rest, upper)] + out
+
+
+#@ requires 2 <= base <= 16
+def digits_of(n: int, base: int, upper: bool) -> str:
+    """Returns the digits of abs(n)."""
+    limited = base == 10 and digit_limit() > 0
+    if limited and abs(n) >= power(10, digit_limit()):
+        raise ValueError
+    out = spelt(abs(n), base, upper)
+    #@ proof lengths_bound_value(out, base, 33 if base == 2 else 21)
+    #@ proof length_bounds_value(out, base, digit_limit() if limited else 64)
+    return from_codes(out)
+
+
+def signed(n: int, digits: str) -> str:
+    return "-" + digits if n < 0 else digits
+
+
+@models("int.__repr__")
+def int_repr(n: int, /) -> str:
+    return signed(n, digits_of(n, 10, False))
+
+
+@models("bin")
+def int_bin(n: int, /) -> str:
+    return signed(n, "0b" + digits_of(n, 2, False))
+
+
+@models("oct")
+def int_oct(n: int, /) -> str:
+    return signed(n, "0o" + digits_of(n, 8, False))
+
+
+@models("hex")
+def int_hex(n: int, /) -> str:
+    return signed(n, "0x" + digits_of(n, 16, False))
+
+
+@native("int.valid")
+def reads_as_int(s: str, base: int) -> bool:
+    try:
+        int(s, base)
+    except ValueError:
+        return False
+    return True
+
+
+@native("int.parse")
+def read_int(s: str, base: int) -> int:
+    return int(s, base) if reads_as_int(s, base) else 0
+
+
+def sign_length(s: list[int]) -> int:
+    return 1 if len(s) > 0 and s[0] in (43, 45) else 0
+
+
+#@ ensures result ==> exists c in codes(s) :: digit_of(c, 10) < max(base, 10)
+#@ ensures result and base == 10 ==> exists c in codes(s) :: is_space(c) or c == 95
+#@ ensures result ==> forall c in codes(s) :: (
+#@     digit_of(c, 10) < (10 if base == 10 else NO_DIGIT) or is_space(c) or c in (43, 45, 95)
+#@ )
+def is_fancy_numeral(s: str, base: int) -> bool:
+    points = codes(s)
+    return (
+        reads_as_int(s, base)
+        and any(digit_of(c, 10) < max(base, 10) for c in points)
+        and (base != 10 or any(is_space(c) or c == 95 for c in points))
+        and all(
+            digit_of(c, 10) < (10 if base == 10 else NO_DIGIT) or is_space(c) or c in (43, 45, 95)
+            for c in points
+        )
+    )
+
+
+def unsigned(s: list[int]) -> list[int]:
+    return s[1:] if sign_length(s) == 1 else s
+
+
+def is_int(s: str, base: int) -> bool:
+    digits = unsigned(codes(s))
+    if 2 <= base <= 36 and is_numeral(digits, base):
+        return base in (2, 4, 8, 16, 32) or not 0 < digit_limit() < len(digits)
+    return (base == 0 or 2 <= base <= 36) and is_fancy_numeral(s, base)
+
+
+@models("decimal_valid")
+def decimal_valid(s: str, /) -> bool:
+    return is_int(s, 10)
+
+
+@models("int")
+def int_of_str(s: str, /, base: int = 10) -> int:
+    if not is_int(s, base):
+        raise ValueError
+    digits = unsigned(codes(s))
+    if base >= 2 and is_numeral(digits, base):
+        return -bounded_value(digits, base) if codes(s)[0] == 45 else bounded_value(digits, base)
+    return -abs(read_int(s, base)) if holds(codes(s), 45) else abs(read_int(s, base))
+
+
+@models("int")
+def int_of_bytes(s: bytes, /, base: int = 10) -> int:
+    if not s.isascii():
+        raise ValueError
+    return int_of_str(from_codes(codes(s)), base)
+
+
+def in_order(octets: list[int], byteorder: str) -> list[int]:
+    """Converts between big-endian and the given order."""
+    if byteorder == "big":
+        return octets
+    if byteorder != "little":
+        raise ValueError
+    return mirrored(octets)
+
+
+#@ requires length >= 0 and 0 <= n < power(256, length)
+#@ ensures len(result) == length and forall c in result :: 0 <= c < 256
+#@ ensures value_of(result, 256) == n
+#@ decreases length
+def big_endian(n: int, length: int) -> list[int]:
+    if length == 0:
+        return []
+    #@ proof power_step(256, length - 1)
+    return big_endian(n // 256, length - 1) + [n % 256]
+
+
+# Patch releases disagree on -1 in no bytes.
+#@ requires length != 0 or n != -1 or not signed
+@models("int.to_bytes")
+def int_to_bytes(n: int, /, length: int = 1, byteorder: str = "big", *, signed: bool = False) -> bytes:
+    machine_index(length)
+    if length < 0 or byteorder not in ("big", "little"):
+        raise ValueError
+    size = power(256, length)
+    if not (-size <= 2 * n < size if signed else 0 <= n < size):
+        raise OverflowError
+    return from_octets(in_order(big_endian(n + size if n < 0 else n, length), byteorder))
+
+
+@models("int.from_bytes")
+def int_from_bytes(data: bytes, byteorder: str = "big", *, signed: bool = False) -> int:
+    n = bounded_value(in_order(codes(data), byteorder), 256)
+    size = power(256, len(data))
+    return n - size if signed and 2 * n >= size else n

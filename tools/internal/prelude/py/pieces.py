@@ -1,0 +1,397 @@
+"""Joining, splitting, counting and replacing, for str and bytes alike."""
+
+from collections.abc import Iterable
+
+from base import codes, holds, models
+from chars import S, like
+from folds import occurrences, occurrences_to, total, total_to
+from ints import machine_index
+from search import (
+    blank,
+    blank_kind,
+    first_at,
+    inside,
+    last_at,
+    occurs,
+    past_blanks,
+    separator,
+    window_end,
+    window_start,
+)
+from seqs import mirrored
+
+
+#@ requires 0 <= n <= len(parts)
+#@ ensures n == 0 ==> len(result) == 0
+#@ ensures n == 1 ==> result == parts[0]
+#@ decreases n
+def joined_to(sep: S, parts: list[S], n: int) -> S:
+    if n <= 1:
+        return sep[:0] if n == 0 else parts[0]
+    return joined_to(sep, parts, n - 1) + sep + parts[n - 1]
+
+
+#@ requires 0 < n <= len(parts)
+#@ ensures len(joined_to(sep, parts, n)) >= max(len(parts[0]), len(parts[n - 1]))
+#@ ensures len(sep) > 0 ==> len(joined_to(sep, parts, n)) >= n - 1
+#@ ensures forall i in range(len(parts[0])) :: codes(joined_to(sep, parts, n))[i] == codes(parts[0])[i]
+#@ decreases n
+def join_starts(sep: S, parts: list[S], n: int) -> None:
+    if n > 1:
+        join_starts(sep, parts, n - 1)
+
+
+#@ ensures result == joined_to(sep, parts, len(parts))
+#@ ensures len(parts) == 2 ==> result == parts[0] + sep + parts[1]
+#@ ensures len(parts) == 3 ==> result == parts[0] + sep + parts[1] + sep + parts[2]
+#@ ensures len(parts) > 1 ==> result == joined_to(sep, parts, len(parts) - 1) + sep + parts[-1]
+def joined(sep: S, parts: list[S]) -> S:
+    out = sep[:0]
+    for i in range(len(parts)):
+        #@ invariant out == joined_to(sep, parts, i)
+        out = parts[0] if i == 0 else out + sep + parts[i]
+    return out
+
+
+@models("str.join")
+@models("bytes.join")
+def text_join(sep: S, parts: Iterable[S], /) -> S:
+    return joined(sep, list(parts))
+
+
+#@ requires 0 <= n <= min(len(s), len(t)) and forall i in range(n) :: s[i] == t[i]
+#@ ensures joined_to(sep, s, n) == joined_to(sep, t, n)
+#@ decreases n
+def parts_join_alike(sep: S, s: list[S], t: list[S], n: int) -> None:
+    if n > 1:
+        parts_join_alike(sep, s, t, n - 1)
+
+
+#@ trigger joined(sep, s), joined(sep, t)
+#@ requires len(s) <= len(t) <= len(s) + 1 and forall i in range(len(s)) :: s[i] == t[i]
+#@ ensures joined(sep, s) == joined_to(sep, t, len(s))
+def join_extends(sep: S, s: list[S], t: list[S]) -> None:
+    parts_join_alike(sep, s, t, len(s))
+
+
+#@ trigger joined(sep, parts)
+#@ requires len(parts) > 0
+#@ ensures len(joined(sep, parts)) >= len(parts[0])
+#@ ensures len(sep) > 0 ==> len(joined(sep, parts)) >= len(parts) - 1
+#@ ensures forall i in range(len(parts[0])) :: codes(joined(sep, parts))[i] == codes(parts[0])[i]
+def join_starts_with_first(sep: S, parts: list[S]) -> None:
+    join_starts(sep, parts, len(parts))
+
+
+#@ requires 0 <= n <= len(parts)
+#@ ensures holds(codes(joined_to(sep, parts, n)), c) == (
+#@     n > 1 and holds(codes(sep), c) or exists k in range(n) :: holds(codes(parts[k]), c)
+#@ )
+#@ decreases n
+def parts_hold(sep: S, parts: list[S], n: int, c: int) -> None:
+    if n > 1:
+        parts_hold(sep, parts, n - 1, c)
+
+
+#@ trigger holds(codes(joined(sep, parts)), c)
+#@ ensures holds(codes(joined(sep, parts)), c) == (
+#@     len(parts) > 1 and holds(codes(sep), c) or exists part in parts :: holds(codes(part), c)
+#@ )
+def join_holds(sep: S, parts: list[S], c: int) -> None:
+    parts_hold(sep, parts, len(parts), c)
+
+
+#@ trigger codes(joined(sep, parts))[i]
+#@ requires 0 <= i < len(joined(sep, parts))
+#@ ensures holds(codes(joined(sep, parts)), codes(joined(sep, parts))[i])
+def join_holds_its_own(sep: S, parts: list[S], i: int) -> None:
+    pass
+
+
+#@ requires 0 < n <= len(parts) == len(sizes) and forall i in range(n) :: sizes[i] == len(parts[i])
+#@ ensures len(joined_to(sep, parts, n)) == total_to(sizes, n) + (n - 1) * len(sep)
+#@ decreases n
+def parts_are_measured(sep: S, parts: list[S], sizes: list[int], n: int) -> None:
+    if n > 1:
+        parts_are_measured(sep, parts, sizes, n - 1)
+
+
+#@ trigger joined(sep, parts), total(sizes)
+#@ requires 0 < len(parts) == len(sizes) and forall i in range(len(parts)) :: sizes[i] == len(parts[i])
+#@ ensures len(joined(sep, parts)) == total(sizes) + (len(parts) - 1) * len(sep)
+def join_length_is_total(sep: S, parts: list[S], sizes: list[int]) -> None:
+    parts_are_measured(sep, parts, sizes, len(parts))
+
+
+#@ requires 0 < n <= len(parts) and forall part in parts :: len(part) == len(parts[0])
+#@ ensures len(joined_to(sep, parts, n)) == n * len(parts[0]) + (n - 1) * len(sep)
+#@ decreases n
+def even_parts_are_measured(sep: S, parts: list[S], n: int) -> None:
+    if n > 1:
+        even_parts_are_measured(sep, parts, n - 1)
+
+
+#@ trigger joined(sep, parts)
+#@ requires len(parts) > 0 and forall part in parts :: len(part) == len(parts[0])
+#@ ensures len(joined(sep, parts)) == len(parts) * len(parts[0]) + (len(parts) - 1) * len(sep)
+def join_length_is_product(sep: S, parts: list[S]) -> None:
+    even_parts_are_measured(sep, parts, len(parts))
+
+
+#@ requires len(sep) == 0 and 0 <= n <= len(parts) and forall part in parts :: len(part) == 1
+#@ ensures len(joined_to(sep, parts, n)) == n
+#@ ensures forall i in range(n) :: codes(joined_to(sep, parts, n))[i] == codes(parts[i])[0]
+#@ decreases n
+def characters_line_up(sep: S, parts: list[S], n: int) -> None:
+    if n > 1:
+        characters_line_up(sep, parts, n - 1)
+
+
+#@ trigger joined(sep, parts)
+#@ requires len(sep) == 0 and forall part in parts :: len(part) == 1
+#@ ensures len(joined(sep, parts)) == len(parts)
+#@ ensures forall i in range(len(parts)) :: codes(joined(sep, parts))[i] == codes(parts[i])[0]
+def join_of_characters(sep: S, parts: list[S]) -> None:
+    characters_line_up(sep, parts, len(parts))
+
+
+#@ requires len(sep) > 0
+#@ ensures len(result) >= 1 and (limit >= 0 ==> len(result) <= limit + 1)
+#@ ensures joined(sep, result) == s
+#@ ensures (len(result) > 1) == (limit != 0 and inside(codes(s), codes(sep)))
+#@ ensures len(result) > 1 ==> result[0] == s[: first_at(codes(s), codes(sep), 0, len(s))]
+#@ ensures forall k in range(len(result)) :: k == limit or not inside(codes(result[k]), codes(sep))
+#@ ensures forall part in result :: inside(codes(s), codes(part))
+#@ ensures len(sep) == 1 and len(result) != limit + 1 ==> (
+#@     len(result) == occurrences(codes(s), codes(sep)[0]) + 1
+#@ )
+def split_at(s: S, sep: S, limit: int) -> list[S]:
+    """Cuts s at each sep, from the left; no more than limit times, if that is not negative."""
+    out: list[S] = []
+    start = 0
+    while True:
+        #@ invariant 0 <= start <= len(s) and (limit >= 0 ==> len(out) <= limit)
+        #@ invariant (len(out) == 0) == (start == 0)
+        #@ invariant len(out) > 0 ==> joined(sep, out) + sep == s[:start]
+        #@ invariant len(out) > 0 ==> inside(codes(s), codes(sep))
+        #@ invariant len(out) > 0 ==> out[0] == s[: first_at(codes(s), codes(sep), 0, len(s))]
+        #@ invariant forall part in out :: not inside(codes(part), codes(sep))
+        #@ invariant forall part in out :: inside(codes(s), codes(part))
+        #@ invariant len(sep) == 1 ==> len(out) == occurrences_to(codes(s), codes(sep)[0], start)
+        #@ decreases len(s) - start
+        at = -1 if len(out) == limit else first_at(codes(s), codes(sep), start, len(s))
+        out.append(s[start : len(s) if at < 0 else at])
+        if at < 0:
+            return out
+        start = at + len(sep)
+
+
+#@ requires len(sep) == 1 and 0 < m <= len(s) and 0 < n <= len(t)
+#@ requires forall part in s :: not holds(codes(part), codes(sep)[0])
+#@ requires forall part in t :: not holds(codes(part), codes(sep)[0])
+#@ requires joined_to(sep, s, m) == joined_to(sep, t, n)
+#@ ensures m == n and forall i in range(n) :: s[i] == t[i]
+#@ decreases n
+def parts_are_unique(sep: S, s: list[S], m: int, t: list[S], n: int) -> None:
+    if m > 1 and n > 1:
+        parts_are_unique(sep, s, m - 1, t, n - 1)
+
+
+#@ trigger split_at(s, sep, limit), joined(sep, parts)
+#@ requires len(sep) == 1 and limit < 0 and len(parts) > 0 and s == joined(sep, parts)
+#@ requires forall part in parts :: not holds(codes(part), codes(sep)[0])
+#@ ensures split_at(s, sep, limit) == parts
+def split_undoes_join(s: S, sep: S, limit: int, parts: list[S]) -> None:
+    pieces = split_at(s, sep, limit)
+    parts_are_unique(sep, pieces, len(pieces), parts, len(parts))
+
+
+#@ requires 0 <= lo <= len(s)
+#@ ensures lo <= result <= len(s) and forall i in range(lo, result) :: not blank(s[i], kind, [])
+#@ ensures result < len(s) ==> blank(s[result], kind, [])
+def past_word(s: list[int], lo: int, kind: int) -> int:
+    for i in range(lo, len(s)):
+        #@ invariant forall k in range(lo, i) :: not blank(s[k], kind, [])
+        if blank(s[i], kind, []):
+            return i
+    return len(s)
+
+
+#@ ensures len(result) <= len(s) and (limit >= 0 ==> len(result) <= limit + 1)
+#@ ensures (len(result) == 0) == forall c in codes(s) :: blank(c, kind, [])
+#@ ensures forall word in result :: len(word) > 0 and inside(codes(s), codes(word))
+#@ ensures forall k in range(len(result)), c in codes(result[k]) :: k == limit or not blank(c, kind, [])
+#@ ensures len(s) > 0 and (forall c in codes(s) :: not blank(c, kind, [])) ==> (
+#@     len(result) == 1 and result[0] == s
+#@ )
+def split_words(s: S, kind: int, limit: int) -> list[S]:
+    out: list[S] = []
+    start = past_blanks(codes(s), 0, kind, [])
+    while start < len(s):
+        #@ invariant len(out) <= start <= len(s)
+        #@ invariant start < len(s) ==> not blank(codes(s)[start], kind, [])
+        #@ invariant limit >= 0 ==> len(out) <= (limit if start < len(s) else limit + 1)
+        #@ invariant (len(out) == 0) == (start == past_blanks(codes(s), 0, kind, []))
+        #@ invariant start >= past_blanks(codes(s), 0, kind, [])
+        #@ invariant forall word in out :: len(word) > 0 and inside(codes(s), codes(word))
+        #@ invariant forall k in range(len(out)), c in codes(out[k]) :: k == limit or not blank(c, kind, [])
+        #@ invariant len(out) > 0 and (forall c in codes(s) :: not blank(c, kind, [])) ==> (
+        #@     len(out) == 1 and out[0] == s and start == len(s)
+        #@ )
+        #@ decreases len(s) - start
+        end = len(s) if len(out) == limit else past_word(codes(s), start, kind)
+        out.append(s[start:end])
+        start = past_blanks(codes(s), end, kind, [])
+    return out
+
+
+@models("str.split")
+@models("bytes.split")
+def text_split(s: S, /, sep: S | None = None, maxsplit: int = -1) -> list[S]:
+    limit = machine_index(maxsplit)
+    if sep is None:
+        return split_words(s, blank_kind(s, None), limit)
+    return split_at(s, separator(sep), limit)
+
+
+def backwards(s: S) -> S:
+    return like(s, mirrored(codes(s)))
+
+
+@models("str.rsplit")
+@models("bytes.rsplit")
+def text_rsplit(s: S, /, sep: S | None = None, maxsplit: int = -1) -> list[S]:
+    if sep is not None and maxsplit == 1:
+        at = last_at(codes(s), codes(separator(sep)), 0, len(s))
+        return [s] if at < 0 else [s[:at], s[at + len(sep) :]]
+    if maxsplit < 0 and (sep is None or len(sep) == 1):
+        return text_split(s, sep, maxsplit)
+    parts = text_split(backwards(s), None if sep is None else backwards(sep), maxsplit)
+    return [backwards(part) for part in reversed(parts)]
+
+
+def ends_line(c: int, wide: bool) -> bool:
+    return c in (10, 13) or wide and c in (11, 12, 28, 29, 30, 0x85, 0x2028, 0x2029)
+
+
+#@ ensures len(result) <= len(s) and (len(result) == 0) == (len(s) == 0)
+#@ ensures forall line in result :: inside(codes(s), codes(line))
+#@ ensures not keep ==> forall line in result, c in codes(line) :: not ends_line(c, wide)
+#@ ensures keep ==> joined(s[:0], result) == s
+def split_lines(s: S, wide: bool, keep: bool) -> list[S]:
+    points = codes(s)
+    out: list[S] = []
+    start = i = 0
+    while start < len(s):
+        #@ invariant len(out) <= start <= i <= len(s) and (len(out) == 0) == (start == 0)
+        #@ invariant forall k in range(start, i) :: not ends_line(points[k], wide)
+        #@ invariant forall line in out :: inside(codes(s), codes(line))
+        #@ invariant not keep ==> forall line in out, c in codes(line) :: not ends_line(c, wide)
+        #@ invariant keep ==> joined(s[:0], out) == s[:start]
+        #@ decreases len(s) - start, len(s) - i
+        if i < len(s) and not ends_line(points[i], wide):
+            i += 1
+        else:
+            end = i + 2 if i + 1 < len(s) and points[i] == 13 and points[i + 1] == 10 else min(i + 1, len(s))
+            out.append(s[start : end if keep else i])
+            start = i = end
+    return out
+
+
+@models("str.splitlines")
+@models("bytes.splitlines")
+def text_splitlines(s: S, /, keepends: bool = False) -> list[S]:
+    return split_lines(s, isinstance(s, str), keepends)
+
+
+@models("str.count")
+@models("bytes.count")
+def text_count(s: S, sub: S, start: int | None = None, end: int | None = None, /) -> int:
+    lo, hi = window_start(start, len(s)), window_end(end, len(s))
+    if len(sub) == 0:
+        return max(hi - lo + 1, 0)
+    if len(sub) == 1:
+        return occurrences(codes(s[lo:hi]), codes(sub)[0])
+    return len(split_at(s[lo:hi], sub, -1)) - 1
+
+
+#@ requires len(before) > 0
+#@ ensures limit == 0 or before == after or not inside(s, before) ==> result == s
+#@ ensures len(after) <= len(before) ==> len(result) <= len(s)
+#@ ensures len(after) >= len(before) ==> len(result) >= len(s)
+#@ ensures len(s) > 0 and len(after) > 0 ==> len(result) > 0
+#@ ensures forall c in result :: holds(after, c) or holds(s, c) and not (
+#@     limit < 0 and len(before) == 1 and c == before[0]
+#@ )
+#@ ensures forall c in s :: holds(before, c) or holds(result, c)
+#@ ensures limit < 0 and len(before) == 1 ==> (
+#@     len(result) == len(s) + occurrences(s, before[0]) * (len(after) - 1)
+#@ )
+def replaced(s: list[int], before: list[int], after: list[int], limit: int) -> list[int]:
+    out: list[int] = []
+    i = done = 0
+    while i < len(s):
+        #@ invariant 0 <= i <= len(s) and done >= 0
+        #@ invariant limit == 0 or not inside(s, before) ==> done == 0
+        #@ invariant done == 0 or before == after ==> out == s[:i]
+        #@ invariant len(after) <= len(before) ==> len(out) <= i
+        #@ invariant len(after) >= len(before) ==> len(out) >= i
+        #@ invariant i > 0 and len(after) > 0 ==> len(out) > 0
+        #@ invariant forall c in out :: holds(after, c) or holds(s, c) and not (
+        #@     limit < 0 and len(before) == 1 and c == before[0]
+        #@ )
+        #@ invariant forall k in range(i) :: holds(before, s[k]) or holds(out, s[k])
+        #@ invariant limit < 0 and len(before) == 1 ==> done == occurrences_to(s, before[0], i)
+        #@ invariant len(before) == 1 ==> len(out) == i + done * (len(after) - 1)
+        #@ decreases len(s) - i
+        if done != limit and occurs(s, before, i):
+            out = out + after
+            i += len(before)
+            done += 1
+        else:
+            out.append(s[i])
+            i += 1
+    return out
+
+
+@models("str.replace")
+@models("bytes.replace")
+def text_replace(s: S, before: S, after: S, count: int = -1, /) -> S:
+    limit = machine_index(count)
+    if len(before) == 1 and len(after) == 1 and limit < 0:
+        x, y = codes(before)[0], codes(after)[0]
+        return like(s, [y if c == x else c for c in codes(s)])
+    if len(before) > 0:
+        return like(s, replaced(codes(s), codes(before), codes(after), limit))
+    gaps = len(s) + 1 if limit < 0 else min(limit, len(s) + 1)
+    return joined(s[:0], [after + s[i : i + 1] for i in range(gaps)]) + s[gaps:]
+
+
+def translated(image: int | str | None) -> str:
+    if image is None:
+        return ""
+    if isinstance(image, str):
+        return image
+    if not 0 <= image <= 0x10FFFF:
+        raise ValueError
+    return chr(image)
+
+
+@models("str.translate")
+def str_translate(s: str, table: dict[int, int | str | None], /) -> str:
+    return joined("", [translated(table[c]) if c in table else chr(c) for c in codes(s)])
+
+
+@models("str.maketrans")
+def str_maketrans(before: str, after: str, /) -> dict[int, int]:
+    if len(before) != len(after):
+        raise ValueError
+    return dict(zip(codes(before), codes(after), strict=False))
+
+
+@models("str.maketrans")
+def str_maketrans_deleting(before: str, after: str, deleted: str, /) -> dict[int, int | None]:
+    if len(before) != len(after):
+        raise ValueError
+    keys = codes(before + deleted)
+    return {keys[i]: codes(after)[i] if i < len(after) else None for i in range(len(keys))}
