@@ -214,7 +214,9 @@ type Report struct {
 	// Every file that a verdict depends on.
 	Sources []*Source `protobuf:"bytes,8,rep,name=sources,proto3" json:"sources,omitempty"`
 	// Failures of the run as a whole, such as a baseline that no longer matches.
-	Errors        []*Diagnostic `protobuf:"bytes,9,rep,name=errors,proto3" json:"errors,omitempty"`
+	Errors []*Diagnostic `protobuf:"bytes,9,rep,name=errors,proto3" json:"errors,omitempty"`
+	// In a comparison: how many functions did not change, and so have no entry.
+	Unchanged     int32 `protobuf:"varint,10,opt,name=unchanged,proto3" json:"unchanged,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -312,6 +314,13 @@ func (x *Report) GetErrors() []*Diagnostic {
 	return nil
 }
 
+func (x *Report) GetUnchanged() int32 {
+	if x != nil {
+		return x.Unchanged
+	}
+	return 0
+}
+
 // Function is the verdict on one function.
 type Function struct {
 	state          protoimpl.MessageState `protogen:"open.v1"`
@@ -337,7 +346,12 @@ type Function struct {
 	// The clauses that were found for its own loops.
 	Inferred []*Inferred `protobuf:"bytes,15,rep,name=inferred,proto3" json:"inferred,omitempty"`
 	// What was to be proved, in full. It is set only by `veripy explain`.
-	Proposition   string `protobuf:"bytes,16,opt,name=proposition,proto3" json:"proposition,omitempty"`
+	Proposition string `protobuf:"bytes,16,opt,name=proposition,proto3" json:"proposition,omitempty"`
+	// In a comparison: the digest of both versions, and whether the user has accepted that change.
+	Change   string `protobuf:"bytes,17,opt,name=change,proto3" json:"change,omitempty"`
+	Accepted bool   `protobuf:"varint,18,opt,name=accepted,proto3" json:"accepted,omitempty"`
+	// In the result of a comparing action: calls that are still to be replayed.
+	Candidates    []string `protobuf:"bytes,19,rep,name=candidates,proto3" json:"candidates,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -482,6 +496,27 @@ func (x *Function) GetProposition() string {
 		return x.Proposition
 	}
 	return ""
+}
+
+func (x *Function) GetChange() string {
+	if x != nil {
+		return x.Change
+	}
+	return ""
+}
+
+func (x *Function) GetAccepted() bool {
+	if x != nil {
+		return x.Accepted
+	}
+	return false
+}
+
+func (x *Function) GetCandidates() []string {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
 }
 
 // Inferred is a clause that the user could write first in a loop's body.
@@ -1056,7 +1091,7 @@ var File_tools_proto_report_proto protoreflect.FileDescriptor
 
 const file_tools_proto_report_proto_rawDesc = "" +
 	"\n" +
-	"\x18tools/proto/report.proto\x12\x06veripy\x1a\x17tools/proto/model.proto\x1a\x18tools/proto/result.proto\"\xda\x02\n" +
+	"\x18tools/proto/report.proto\x12\x06veripy\x1a\x17tools/proto/model.proto\x1a\x18tools/proto/result.proto\"\xf8\x02\n" +
 	"\x06Report\x12%\n" +
 	"\x0eformat_version\x18\x01 \x01(\rR\rformatVersion\x12\x12\n" +
 	"\x04verb\x18\x02 \x01(\tR\x04verb\x12\x14\n" +
@@ -1066,7 +1101,9 @@ const file_tools_proto_report_proto_rawDesc = "" +
 	"\aprovers\x18\x06 \x03(\v2\x0e.veripy.ProverR\aprovers\x12.\n" +
 	"\tfunctions\x18\a \x03(\v2\x10.veripy.FunctionR\tfunctions\x12(\n" +
 	"\asources\x18\b \x03(\v2\x0e.veripy.SourceR\asources\x12*\n" +
-	"\x06errors\x18\t \x03(\v2\x12.veripy.DiagnosticR\x06errors\"\xbd\x04\n" +
+	"\x06errors\x18\t \x03(\v2\x12.veripy.DiagnosticR\x06errors\x12\x1c\n" +
+	"\tunchanged\x18\n" +
+	" \x01(\x05R\tunchanged\"\x91\x05\n" +
 	"\bFunction\x12\x16\n" +
 	"\x06module\x18\x01 \x01(\tR\x06module\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1086,7 +1123,12 @@ const file_tools_proto_report_proto_rawDesc = "" +
 	"\adigests\x18\r \x01(\v2\x0f.veripy.DigestsR\adigests\x12\x18\n" +
 	"\atrusted\x18\x0e \x01(\bR\atrusted\x12,\n" +
 	"\binferred\x18\x0f \x03(\v2\x10.veripy.InferredR\binferred\x12 \n" +
-	"\vproposition\x18\x10 \x01(\tR\vproposition\"6\n" +
+	"\vproposition\x18\x10 \x01(\tR\vproposition\x12\x16\n" +
+	"\x06change\x18\x11 \x01(\tR\x06change\x12\x1a\n" +
+	"\baccepted\x18\x12 \x01(\bR\baccepted\x12\x1e\n" +
+	"\n" +
+	"candidates\x18\x13 \x03(\tR\n" +
+	"candidates\"6\n" +
 	"\bInferred\x12\x12\n" +
 	"\x04line\x18\x01 \x01(\x05R\x04line\x12\x16\n" +
 	"\x06clause\x18\x02 \x01(\tR\x06clause\"_\n" +

@@ -55,7 +55,7 @@ func Name(f *pb.Function) string { return f.Module + "." + f.Name }
 // Passes reports whether f's verdict lets a run pass.
 func Passes(f *pb.Function) bool {
 	return f.Status == pb.Status_PROVED || f.Status == pb.Status_ADMITTED || f.Status == pb.Status_COMPATIBLE ||
-		f.Status == pb.Status_CONDITIONAL && f.Trusted
+		f.Status == pb.Status_CONDITIONAL && f.Trusted || f.Accepted
 }
 
 // Passed reports whether r has a verdict, and nothing in it fails.
@@ -100,6 +100,9 @@ func Summary(r *pb.Report) string {
 	if n := len(r.Errors); n > 0 {
 		parts = append(parts, Plural(n, "error"))
 	}
+	if r.Verb == "compat" {
+		return strings.Join(append(parts, comparisonSummary(r)), ", ")
+	}
 	for _, t := range tallies(r.Functions) {
 		parts = append(parts, fmt.Sprintf("%d %s", t.Count, strings.ToLower(t.Status)))
 	}
@@ -107,6 +110,21 @@ func Summary(r *pb.Report) string {
 		return "no verdicts"
 	}
 	return strings.Join(parts, ", ")
+}
+
+// comparisonSummary gives the zeros too, so that what was not analysed is never overlooked.
+func comparisonSummary(r *pb.Report) string {
+	counts, accepted := map[pb.Status]int{}, 0
+	for _, f := range r.Functions {
+		if f.Accepted {
+			accepted++
+		} else {
+			counts[f.Status]++
+		}
+	}
+	open, refused := counts[pb.Status_INCONCLUSIVE]+counts[pb.Status_CONDITIONAL], counts[pb.Status_UNSUPPORTED]
+	return fmt.Sprintf("%d compatible, %d different, %d not analysed (%d inconclusive, %d unsupported), %d accepted, %d unchanged",
+		counts[pb.Status_COMPATIBLE], counts[pb.Status_DIFFERENT], open+refused, open, refused, accepted, r.Unchanged)
 }
 
 // Plural counts a regular noun, as in "2 errors".
@@ -150,6 +168,7 @@ func Merge(reports []*pb.Report) *pb.Report {
 		out.Sources = appendNew(out.Sources, r.Sources, seen)
 		out.Provers = appendNew(out.Provers, r.Provers, seen)
 		out.Errors = appendNew(out.Errors, r.Errors, seen)
+		out.Unchanged += r.Unchanged
 	}
 	slices.SortStableFunc(out.Functions, func(a, b *pb.Function) int { return strings.Compare(a.Module, b.Module) })
 	return out

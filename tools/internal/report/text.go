@@ -69,7 +69,7 @@ func (p Printer) Function(f *pb.Function) string {
 		style = red
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s %s%s\n", p.paint(style, fmt.Sprintf("%-12s", statusName(f.Status))), printable(Name(f)), backends(f))
+	fmt.Fprintf(&b, "%s %s%s\n", p.paint(style, fmt.Sprintf("%-12s", statusName(f.Status))), printable(Name(f)), remarks(f))
 	head := b.Len()
 	for i, d := range f.Diagnostics {
 		if i == 1 {
@@ -117,8 +117,11 @@ func (p Printer) explain(b *strings.Builder, f *pb.Function) {
 	}
 }
 
-// backends says how each of several back ends fared.
-func backends(f *pb.Function) string {
+// remarks says that a change was accepted, or how each of several back ends fared.
+func remarks(f *pb.Function) string {
+	if f.Accepted {
+		return " (accepted)"
+	}
 	if len(f.Proofs) < 2 {
 		return ""
 	}
