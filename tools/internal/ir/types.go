@@ -39,7 +39,7 @@ type Type struct {
 	// ByteArray), the key and value types of a map (None for a set's values),
 	// the fields of a tuple or record, or the members of a union.
 	Args []*Type
-	Decl Decl // of a record or an enum
+	Decl Decl // of a record or an enum, or the name of a library's kind of list or dict
 	key  string
 }
 
@@ -186,7 +186,7 @@ func (t *Type) Widens(u *Type) bool {
 		return !slices.ContainsFunc(t.Members(), func(m *Type) bool { return m.In(u) == nil })
 	case t.Kind == KTuple && u.Kind == KVarTuple:
 		return !slices.ContainsFunc(t.Args, func(f *Type) bool { return !f.Widens(u.Elem()) })
-	case t.Kind != u.Kind || t.Kind == KRecord || t.Kind == KEnum:
+	case t.Kind != u.Kind || t.Decl.Name != u.Decl.Name || t.Kind == KRecord || t.Kind == KEnum:
 		return false
 	}
 	return slices.EqualFunc(t.Args, u.Args, (*Type).Widens)
@@ -212,6 +212,10 @@ func (t *Type) Key() string { return t.key }
 func (t *Type) String() string { return t.format(false) }
 
 func (t *Type) format(exact bool) string {
+	if t.Decl.Name != "" && (t.IsSeq() || t.IsMap()) {
+		plain := (&Type{Kind: t.Kind, Args: t.Args}).format(exact)
+		return t.Decl.Name + plain[strings.IndexByte(plain, '['):]
+	}
 	args := make([]string, len(t.Args))
 	for i, a := range t.Args {
 		if args[i] = a.key; !exact {

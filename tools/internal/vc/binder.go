@@ -20,7 +20,7 @@ import (
 
 const (
 	maxBinders = 20  // deeper variables are borrowed from the top of logic.MaxDepth
-	maxUnroll  = 16  // the longest constant range that is run element by element
+	maxUnroll  = 64  // the longest constant range that is run element by element
 	maxCopies  = 256 // and the most copies of any code that this may make
 )
 
@@ -34,7 +34,11 @@ func (g *generator) quantify(v term, body func() term) {
 	g.steps, g.bound = nil, append(slices.Clone(bound), v)
 	reached := body()
 	g.bound = bound
-	g.steps = append(outer, g.quantified(g.steps, v, reached, nil, nil)...)
+	var checks []term
+	if g.assume && g.unit.Cycle != "" || slices.ContainsFunc(g.steps, func(s step) bool { return s.kind == scope }) {
+		checks = []term{reached} // termination is known only that far, and is no check
+	}
+	g.steps = append(outer, g.quantified(g.steps, v, reached, checks, nil)...)
 }
 
 func (g *generator) quantified(steps []step, v, reached term, checks, facts []term) (out []step) {

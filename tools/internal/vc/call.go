@@ -96,10 +96,10 @@ func (g *generator) invoke(n *ir.Node, args []term) term {
 	}
 	g.active[f]++
 	defer func() { g.active[f]-- }()
-	for _, c := range f.Requires {
-		g.require(g.clause(c, true), Obligation{Code: Precondition, Detail: spelling(f), At: g.site, Clause: c, ClauseOf: f})
-	}
 	recursive := f.Cycle != "" && f.Cycle == g.unit.Cycle
+	for _, c := range f.Requires { // a recursive callee's are not yet known to be total
+		g.require(g.clause(c, !recursive), Obligation{Code: Precondition, Detail: spelling(f), At: g.site, Clause: c, ClauseOf: f})
+	}
 	if recursive && !g.assume {
 		g.checkRecursion(f)
 	}
@@ -251,7 +251,9 @@ func (g *generator) nativeTerm(n *ir.Node, args []term) term {
 }
 
 func (g *generator) native(n *ir.Node, args []term) term {
-	if v := g.fold(n, args); v != nil {
+	if n.Name == "float.code" || n.Name == "float.from_code" {
+		return args[0]
+	} else if v := g.fold(n, args); v != nil {
 		return v
 	}
 	return g.declare(g.nativeTerm(n, args), n.Type)

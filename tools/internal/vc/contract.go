@@ -38,13 +38,12 @@ func (g *generator) contract(n *ir.Node, args []term, recursive bool) term {
 	if g.scramble(n, func(p *ir.Param) bool { return p.Mutates }); g.st.pc == nil {
 		return nil
 	}
-	if g.active[f] > fuel && g.assume {
-		g.declare(end.result, f.Result.Type)
-		return end.result
-	}
 	unfold := !recursive && g.unfolds(f)
 	known, done := g.expanded[end.result]
 	switch {
+	case g.active[f] > fuel && g.assume:
+		known.promise = nil
+		g.declare(end.result, f.Result.Type)
 	case done && known.depth <= g.active[f] && (known.unfolded || !unfold):
 	case deterministic(f) && !recursive && end.result.Free == 0 && g.allTyped(f, args):
 		known = expansion{g.active[f], unfold, g.everywhere(end, unfold)}

@@ -27,7 +27,6 @@ func (g *generator) function() {
 			g.know(g.coincide(p.Var, q.Var))
 		}
 	}
-	g.entryEnv = slices.Clone(g.st.env)
 	for _, c := range f.Requires {
 		g.know(g.clause(c, false))
 	}

@@ -41,6 +41,8 @@ func (g *generator) havoc(n *ir.Node) {
 	for _, v := range order {
 		if cell := g.cell(v); g.st.get(cell) != nil {
 			g.set(cell, g.changed(v.Name, g.st.get(cell), v.Type, writes[cell]))
+		} else if v.Name != "" {
+			g.set(cell, g.arbitrary(v.Name, v.Type))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package vc
 
 import (
-	"fmt"
 	"math"
 	"math/big"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/logic"
+	"github.com/veripy/rules_veripy/tools/internal/native"
 )
 
 // sort returns the sort that holds the values of t, and perhaps more: see typed.
@@ -24,10 +24,8 @@ func (g *generator) sort(t *ir.Type) *logic.Sort {
 	switch {
 	case t == ir.Bool:
 		s = g.Bool
-	case t == ir.Int, t.Kind == ir.KEnum:
+	case t == ir.Int, t == ir.Float, t.Kind == ir.KEnum: // a float is its native.FloatCode
 		s = g.Int
-	case t == ir.Float:
-		s = g.Opaque("Float")
 	case t.IsSeq():
 		s = g.SortOf(logic.SeqSort, args...)
 	case t.IsMap():
@@ -156,8 +154,6 @@ func inRange(v ir.Value, t *ir.Type) bool {
 	return true
 }
 
-const floatName = "float:%x"
-
 // constant returns the term for v, a value of t.
 func (g *generator) constant(t *ir.Type, v ir.Value) term {
 	switch v := v.(type) {
@@ -166,7 +162,7 @@ func (g *generator) constant(t *ir.Type, v ir.Value) term {
 	case *big.Int:
 		return g.Num(v)
 	case float64:
-		return g.Apply(fmt.Sprintf(floatName, math.Float64bits(v)), g.sort(t))
+		return g.Num(big.NewInt(native.FloatCode(v)))
 	case ir.Variant:
 		return g.Inject(g.sort(t), slices.Index(t.Args, v.Type), g.constant(v.Type, v.Value))
 	case ir.Map:
@@ -202,12 +198,11 @@ func (g *generator) value(x term, t *ir.Type) (ir.Value, bool) {
 		return nil, true
 	case x == g.True || x == g.False:
 		return x == g.True, true
+	case x.IsNum() && t == ir.Float:
+		v, err := native.Apply(g.prog.Python, "float.from_code", []ir.Value{x.Num})
+		return v, err == nil
 	case x.IsNum():
 		return x.Num, inRange(x.Num, t)
-	case t == ir.Float:
-		var bits uint64
-		_, err := fmt.Sscanf(x.Name, floatName, &bits)
-		return math.Float64frombits(bits), err == nil
 	case x.Op == logic.Inject:
 		v, ok := g.value(x.Args[0], t.Args[x.N])
 		return ir.Variant{Type: t.Args[x.N], Value: v}, ok

@@ -96,8 +96,7 @@ type generator struct {
 	steps []step
 	context
 
-	entry    *activation // of the unit, and its state before the body
-	entryEnv []term
+	entry    *activation // of the unit
 	aliasing ir.Aliasing
 	foreign  map[int]int // cell to group, for parameters that are one object but of different types
 	observed []Observed

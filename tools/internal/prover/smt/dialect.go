@@ -28,7 +28,7 @@ func attempts(effort prover.Effort) []attempt {
 	case prover.Glance:
 		return []attempt{{share: 60}, {Extras: native, share: 100}}
 	case prover.Short:
-		return []attempt{{share: 15}, {Extras: native, share: 30}}
+		return []attempt{{share: 15}, {Extras: native, share: 30}, {Extras: rare, share: 30}}
 	}
 	return []attempt{{Extras: rare, share: 10}, {share: 1}, {Extras: native, share: 3}, {Extras: both, models: true, share: 3}}
 }
