@@ -343,7 +343,7 @@ type Function struct {
 	Digests *Digests   `protobuf:"bytes,13,opt,name=digests,proto3" json:"digests,omitempty"`
 	// Set if the verdict is CONDITIONAL on nothing but assumptions that the user trusts.
 	Trusted bool `protobuf:"varint,14,opt,name=trusted,proto3" json:"trusted,omitempty"`
-	// The clauses that were found for its own loops.
+	// The clauses that were found for its own loops. They are set only by `veripy explain`.
 	Inferred []*Inferred `protobuf:"bytes,15,rep,name=inferred,proto3" json:"inferred,omitempty"`
 	// What was to be proved, in full. It is set only by `veripy explain`.
 	Proposition string `protobuf:"bytes,16,opt,name=proposition,proto3" json:"proposition,omitempty"`

@@ -102,11 +102,7 @@ func auditProvers(r *pb.Report, flags *backendFlags, reprove bool, findings *pb.
 		if reprove || *flags.paths[name] == "" {
 			continue
 		}
-		backend, err := pipeline.FindBackend(name, *flags.paths[name])
-		if err != nil {
-			return err
-		}
-		mismatch, err := seal.AuditProver(r, backend)
+		mismatch, err := seal.AuditProver(r, name, *flags.paths[name])
 		if err != nil {
 			return err
 		} else if mismatch != nil {

@@ -34,7 +34,7 @@ func setupExplain(flags *pflag.FlagSet) runFunc {
 			return err
 		}
 		defer tools.python.close()
-		options.Detailed, options.Explain = true, !*write
+		options.Detailed, options.Explain = true, true
 		verifier := pipeline.NewVerifier(options)
 		defer verifier.Close()
 		r, err := verifier.Report(ctx, projects, *selection)

@@ -20,6 +20,7 @@ func setupProve(flags *pflag.FlagSet) runFunc {
 	input := flags.String("model", "", "the model `file`")
 	name := flags.String("backend", "z3", "the `prover`: z3, cvc5 or lean")
 	path := flags.String("prover", "", "the `path` of its executable")
+	z3 := flags.String("z3", "", "the `path` of Z3, which searches for the other provers")
 	output := flags.String("result", "", "write the result to this `file`")
 	// Bazel counts an action as one core, and runs many at once.
 	jobs := flags.Int("jobs", 1, "prove this `many` functions at once")
@@ -27,7 +28,7 @@ func setupProve(flags *pflag.FlagSet) runFunc {
 		if *input == "" || *output == "" {
 			return usagef("--model and --result are required")
 		}
-		backend, err := pipeline.FindBackend(*name, *path)
+		backend, err := pipeline.FindBackend(*name, *path, *z3)
 		if err != nil {
 			return err
 		}

@@ -47,7 +47,7 @@ func (b *backendFlags) find() ([]pipeline.Backend, error) {
 	names, err := b.names()
 	backends := make([]pipeline.Backend, len(names))
 	for i, name := range names {
-		if backends[i], err = pipeline.FindBackend(name, *b.paths[name]); err != nil {
+		if backends[i], err = pipeline.FindBackend(name, *b.paths[name], *b.paths["z3"]); err != nil {
 			break
 		}
 	}

@@ -136,12 +136,6 @@ func (d *decoder) node(m *pb.Definition_Node) *ir.Node {
 	return n
 }
 
-// DecodeValue returns the value of type t in m.
-func DecodeValue(t *ir.Type, m *pb.Value) (v ir.Value, err error) {
-	defer damaged(&err)
-	return value(t, m), nil
-}
-
 func value(t *ir.Type, m *pb.Value) ir.Value {
 	all := func(t *ir.Type, items []*pb.Value) ir.Seq {
 		return each(items, func(item *pb.Value) ir.Value { return value(t, item) })

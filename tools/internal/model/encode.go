@@ -111,7 +111,7 @@ func (e *encoder) node(n *ir.Node) uint32 {
 			Name: n.Name, Of: e.typ(n.Of), Classes: each(n.Classes, e.class), Loop: e.loop(n.Loop),
 		}
 		if n.Op == ir.Const {
-			m.Value = EncodeValue(n.Type, n.Value)
+			m.Value = encodeValue(n.Type, n.Value)
 		} else if text, ok := n.Value.(string); ok {
 			m.Message = []byte(text)
 		}
@@ -125,10 +125,10 @@ func (e *encoder) node(n *ir.Node) uint32 {
 	})
 }
 
-// EncodeValue returns the value v of type t as a message.
-func EncodeValue(t *ir.Type, v ir.Value) *pb.Value {
+// encodeValue returns the value v of type t as a message.
+func encodeValue(t *ir.Type, v ir.Value) *pb.Value {
 	all := func(t *ir.Type, items ir.Seq) []*pb.Value {
-		return each(items, func(item ir.Value) *pb.Value { return EncodeValue(t, item) })
+		return each(items, func(item ir.Value) *pb.Value { return encodeValue(t, item) })
 	}
 	m := &pb.Value{}
 	switch v := v.(type) {
@@ -151,7 +151,7 @@ func EncodeValue(t *ir.Type, v ir.Value) *pb.Value {
 			m.Units = each(v.Runes(), func(c rune) uint32 { return uint32(c) })
 		case t.IsProduct():
 			for i, field := range v {
-				m.Items = append(m.Items, EncodeValue(t.Args[i], field))
+				m.Items = append(m.Items, encodeValue(t.Args[i], field))
 			}
 		default:
 			m.Items = all(t.Elem(), v)
@@ -159,7 +159,7 @@ func EncodeValue(t *ir.Type, v ir.Value) *pb.Value {
 	case ir.Map:
 		m.Items, m.Values = all(t.Elem(), v.Keys), all(t.Args[1], v.Values)
 	case ir.Variant:
-		m.Number, m.Items = int64(slices.Index(t.Args, v.Type)), []*pb.Value{EncodeValue(v.Type, v.Value)}
+		m.Number, m.Items = int64(slices.Index(t.Args, v.Type)), []*pb.Value{encodeValue(v.Type, v.Value)}
 	default:
 		panic(fmt.Sprintf("a %T is no IR value", v))
 	}

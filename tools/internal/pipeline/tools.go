@@ -16,6 +16,7 @@ import (
 type Backend struct {
 	Name string // one of BackendNames
 	Path string // of its executable
+	Z3   string // the path of Z3, which searches for invariants and failing inputs for every back end
 }
 
 // BackendNames returns the back ends, the default first.
@@ -24,14 +25,22 @@ func BackendNames() []string { return []string{"z3", "cvc5", "lean"} }
 // ErrMissing is matched by the error for a tool that was not named and is not installed.
 var ErrMissing = errors.New("is not installed")
 
-// FindBackend returns a back end: at the path given, or if that is empty on
-// PATH, or where `veripy install` puts it.
-func FindBackend(name, given string) (Backend, error) {
+// FindBackend returns a back end. Each of its programs is at the path given, or
+// if that is empty on PATH, or where `veripy install` puts it.
+func FindBackend(name, path, z3 string) (b Backend, err error) {
 	if !slices.Contains(BackendNames(), name) {
-		return Backend{}, fmt.Errorf("unknown back end %q; the back ends are z3, cvc5 and lean", name)
+		return b, fmt.Errorf("unknown back end %q; the back ends are z3, cvc5 and lean", name)
 	}
-	path, err := find(name, given, name)
-	return Backend{name, path}, err
+	if name == "lean" {
+		return b, errors.New("this build has no Lean back end")
+	}
+	if b.Path, err = find(name, path, name); err != nil {
+		return b, err
+	}
+	if b.Name, b.Z3 = name, b.Path; name != "z3" {
+		b.Z3, err = find("z3", z3, "z3")
+	}
+	return b, err
 }
 
 // FindPython is FindBackend for the interpreter to replay on. It prefers the

@@ -32,7 +32,7 @@ type Options struct {
 	Trust map[string]string
 	// Detailed adds digests to the verdicts, and the files read to a report.
 	Detailed bool
-	// Explain adds to each verdict the proposition that was checked.
+	// Explain adds to each verdict the inferred clauses, and the proposition that was checked.
 	Explain bool
 	// CrossCheck also looks for counterexamples to what was proved.
 	CrossCheck bool
@@ -210,7 +210,8 @@ func (v *Verifier) decide(
 			return nil
 		}
 		calls := candidates(found.proofs)
-		if v.options.CrossCheck && found.discharged() {
+		// Back ends that disagree are a reason to doubt the one that proved it.
+		if len(calls) == 0 && slices.ContainsFunc(found.proofs, (*pb.Proof).GetDischarged) && (v.options.CrossCheck || !found.discharged()) {
 			calls = search(ctx, a.Program, f)
 		}
 		return v.replay(ctx, a, f, calls, found)

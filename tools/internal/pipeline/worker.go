@@ -21,9 +21,9 @@ type worker struct {
 
 // StartProver starts the processes of one back end. The caller must Close them.
 func StartProver(b Backend, c config.Config) *prove.Prover {
-	opts := prove.Options{Z3: b.Path, Budget: uint64(c.Budget), Seed: int(c.Seed)}
+	opts := prove.Options{Z3: b.Z3, Budget: uint64(c.Budget), Seed: int(c.Seed)}
 	if b.Name == "cvc5" {
-		opts.Z3, opts.Backend = "z3", smt.Start(smt.CVC5(), b.Path, cmp.Or(opts.Budget, smt.DefaultBudget), opts.Seed)
+		opts.Backend = smt.Start(smt.CVC5(), b.Path, cmp.Or(opts.Budget, smt.DefaultBudget), opts.Seed)
 	}
 	return prove.New(opts)
 }

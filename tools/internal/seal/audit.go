@@ -168,13 +168,13 @@ func (a *Archive) Audit() []*pb.Diagnostic {
 	return errors
 }
 
-// AuditProver returns an error unless b is the very prover that r names.
-func AuditProver(r *pb.Report, b pipeline.Backend) (*pb.Diagnostic, error) {
-	digest, err := model.FileDigest(b.Path)
-	if err != nil || slices.ContainsFunc(r.Provers, func(p *pb.Prover) bool { return p.Backend == b.Name && p.Digest == digest }) {
+// AuditProver returns an error unless the file at path is the very prover that r names.
+func AuditProver(r *pb.Report, backend, path string) (*pb.Diagnostic, error) {
+	digest, err := model.FileDigest(path)
+	if err != nil || slices.ContainsFunc(r.Provers, func(p *pb.Prover) bool { return p.Backend == backend && p.Digest == digest }) {
 		return nil, err
 	}
-	return report.Errorf(nil, "prover-mismatch", "%s is not the %s that the report records", b.Path, b.Name), nil
+	return report.Errorf(nil, "prover-mismatch", "%s is not the %s that the report records", path, backend), nil
 }
 
 // Reprove verifies the files of r again, from a store that has been audited. It
