@@ -142,7 +142,7 @@ func (l *lowerer) extremumOf(largest bool, best *ir.Node, rest []*ir.Node) *ir.N
 func (l *lowerer) sortKeys(list *ir.Node, key syntax.Expr) *ir.Node {
 	keys := list
 	if key != nil {
-		keys = l.mapped(list, func(x *ir.Node) *ir.Node { return l.apply(key, x) })
+		keys = l.mapped(list, func(x *ir.Node) *ir.Node { return l.callback(key, x) })
 		if !l.readsOnly(keys) {
 			panic(l.refusal("unsupported-key", "", "the key function has a side effect"))
 		}

@@ -1,16 +1,121 @@
 package admit
 
+// The functions of operator, functools and heapq that take or are callables.
+
 import (
+	"slices"
+	"strings"
+
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
 
-func isItertool(name string) bool { return name == "itertools.filterfalse" }
-func isCounter(t *ir.Type) bool   { return t.Decl.Name == "Counter" }
+// libraryCall lowers a call of a library function, or returns nil.
+func (l *lowerer) libraryCall(name string, call *syntax.Call) *ir.Node {
+	switch module, function, _ := strings.Cut(name, "."); {
+	case module == "operator":
+		return l.operatorCall(function, call)
+	case module == "collections":
+		return l.collectionCall(function, call)
+	case name == "functools.reduce":
+		return l.reduceCall(call)
+	case name == "heapq.nlargest" || name == "heapq.nsmallest":
+		args := l.arguments(call, "n", "iterable", "key?")
+		return l.with1(l.integer(l.expr(args[0])), func(n *ir.Node) *ir.Node {
+			// With n <= 0 nothing is iterated.
+			all := l.early(l.sortedCall(args[1], args[2], l.quote(ir.NewBool(function == "nlargest"))))
+			return sliceOf(all, ir.NewNone(), greater(n, ir.NewInt(0)))
+		})
+	}
+	return nil
+}
 
-func (l *lowerer) libraryCall(string, *syntax.Call) *ir.Node                  { return nil }
-func (l *lowerer) iterateItertool(string, *syntax.Call) *iteration            { return nil }
-func (l *lowerer) equalCollections(_, _ *ir.Node) *ir.Node                    { return nil }
-func (l *lowerer) counterBinary(syntax.Operator, *ir.Node, *ir.Node) *ir.Node { return nil }
-func (l *lowerer) collectionMethod(*ir.Node, string, *syntax.Call) *ir.Node   { return nil }
-func (l *lowerer) dictSubscript(dict, key *ir.Node) *ir.Node                  { return l.lookup(dict, key) }
+func (l *lowerer) operatorCall(name string, call *syntax.Call) *ir.Node {
+	arithmetic := map[string]syntax.Operator{
+		"add": syntax.Add, "sub": syntax.Sub, "mul": syntax.Mult, "truediv": syntax.Div, "floordiv": syntax.FloorDiv, "mod": syntax.Mod,
+		"pow": syntax.Pow, "lshift": syntax.LShift, "rshift": syntax.RShift, "and_": syntax.BitAnd, "or_": syntax.BitOr, "xor": syntax.BitXor,
+	}
+	comparisons := map[string]syntax.Operator{
+		"eq": syntax.Eq, "ne": syntax.NotEq, "lt": syntax.Lt, "le": syntax.LtE, "gt": syntax.Gt, "ge": syntax.GtE,
+	}
+	unary := map[string]syntax.Operator{"neg": syntax.USub, "pos": syntax.UAdd, "invert": syntax.Invert, "not_": syntax.Not}
+	if op, ok := unary[name]; ok {
+		return l.expr(&syntax.UnaryOp{Span: call.Span, Op: op, Operand: l.soleArgument(call)})
+	}
+	if op, ok := arithmetic[name]; ok {
+		args := l.exprs(l.arguments(call, "a", "b", "/")...)
+		return l.binary(op, args[0], args[1])
+	}
+	if op, ok := comparisons[name]; ok {
+		args := l.exprs(l.arguments(call, "a", "b", "/")...)
+		return l.compare(op, args[0], args[1])
+	}
+	if name == "getitem" {
+		args := l.arguments(call, "a", "b", "/")
+		return l.expr(&syntax.Subscript{Span: call.Span, Value: args[0], Slice: args[1]})
+	}
+	return nil
+}
+
+// callback is [lowerer.apply] for a callable that Python evaluates once and a built-in calls for each element.
+func (l *lowerer) callback(fn syntax.Expr, args ...*ir.Node) *ir.Node {
+	if getter := l.callOf(fn, "operator.itemgetter"); getter != nil && len(args) == 1 {
+		return l.getter(getter, args[0], func(x syntax.Expr, key *ir.Node) syntax.Expr {
+			return &syntax.Subscript{Span: getter.Span, Value: x, Slice: l.quote(key)}
+		})
+	}
+	if getter := l.callOf(fn, "operator.attrgetter"); getter != nil && len(args) == 1 {
+		return l.getter(getter, args[0], func(x syntax.Expr, path *ir.Node) syntax.Expr {
+			if path.Op != ir.Const || path.Type != ir.Str {
+				panic(l.refusal("unsupported-callable", "use a lambda", "attrgetter is modelled for string literals"))
+			}
+			for name := range strings.SplitSeq(string(path.Value.(ir.Seq).Runes()), ".") {
+				x = &syntax.Attribute{Span: getter.Span, Value: x, Attr: name}
+			}
+			return x
+		})
+	}
+	if method, ok := fn.(*syntax.Attribute); ok && l.external(fn) == "" {
+		recv, refused := l.attempt(func() *ir.Node { return l.expr(method.Value) })
+		if refused == nil && (!total(recv) || recv.Type.Kind == ir.KUnion) {
+			panic(l.refusal("unsupported-callable", "use a lambda", "the object of this method has to be computed"))
+		}
+	}
+	return l.apply(fn, args...)
+}
+
+// getter applies an itemgetter or attrgetter to x.
+func (l *lowerer) getter(call *syntax.Call, x *ir.Node, get func(x syntax.Expr, key *ir.Node) syntax.Expr) *ir.Node {
+	keys := l.exprs(call.Args...)
+	if len(keys) == 0 || len(call.Keywords) > 0 || slices.ContainsFunc(keys, func(k *ir.Node) bool { return !total(k) || k.Any(l.isVariable) }) {
+		panic(l.refusal("unsupported-callable", "use a lambda", "this getter is modelled for constants and parameters"))
+	}
+	return l.with1(x, func(x *ir.Node) *ir.Node {
+		parts := make([]*ir.Node, len(keys))
+		for i, key := range keys {
+			parts[i] = l.expr(get(l.quote(x), key))
+		}
+		if len(parts) == 1 {
+			return parts[0]
+		}
+		return tupleOf(parts...)
+	})
+}
+
+// isVariable reports whether n reads something that can change.
+func (l *lowerer) isVariable(n *ir.Node) bool {
+	return n.Op == ir.Load && (l.param(n.Var) == nil || holdsMutable(n.Type))
+}
+
+func (l *lowerer) reduceCall(call *syntax.Call) *ir.Node {
+	args := l.arguments(call, "function", "iterable", "initial?", "/")
+	step := func(acc, x *ir.Node) *ir.Node { return l.callback(args[0], acc, x) }
+	it := l.iterate(args[1])
+	if args[2] != nil {
+		return l.accumulate(it, l.expr(args[2]), step)
+	}
+	it = l.settled(it)
+	rest := it.derived(func(i *ir.Node) *ir.Node { return it.at(plus(i, ir.NewInt(1))) })
+	rest.setup, rest.count = nil, minus(it.count, ir.NewInt(1))
+	return l.after(it.setup, choose(atMost(it.count, ir.NewInt(0)), raise("TypeError"), l.accumulate(rest, it.at(ir.NewInt(0)), step)))
+}

@@ -32,7 +32,6 @@ type generator struct {
 	source  func() *iteration
 	step    func(element *ir.Node, f fold) *ir.Node
 	shape   loopShape
-	regular bool // it yields one element for each of its source
 }
 
 // generatorOf returns the loops of e, or nil if it is no comprehension, map or filter.
@@ -47,6 +46,9 @@ func (l *lowerer) generatorOf(e syntax.Expr) *generator {
 		switch name := l.external(e.Func); name {
 		case "map":
 			return l.mapGenerator(e)
+		case "itertools.starmap":
+			args := l.arguments(e, "function", "iterable", "/")
+			return l.starGenerator(args[0], func() *iteration { return l.iterate(args[1]) })
 		case "filter", "itertools.filterfalse":
 			return l.filterGenerator(e, name == "filter")
 		}
@@ -81,39 +83,33 @@ func (l *lowerer) clauses(loops []*syntax.Comprehension, element func() *ir.Node
 			})
 		},
 		shape:   shape,
-		regular: shape == loopShape{},
 	}
-}
-
-// callable checks that fn, which Python evaluates once, can be evaluated at each call instead.
-func (l *lowerer) callable(fn syntax.Expr) syntax.Expr {
-	if method, ok := fn.(*syntax.Attribute); ok && l.external(fn) == "" {
-		recv, refused := l.attempt(func() *ir.Node { return l.expr(method.Value) })
-		if refused == nil && !total(recv) {
-			panic(l.refusal("unsupported-callable", "use a lambda", "the object of this method has to be computed"))
-		}
-	}
-	return fn
 }
 
 func (l *lowerer) mapGenerator(call *syntax.Call) *generator {
 	if len(call.Args) < 2 || len(call.Keywords) > 0 || hasStarred(call.Args) {
 		panic(l.refusal("unsupported-call", "", "map() takes a function and iterables, by position"))
 	}
-	fn, es := l.callable(call.Args[0]), call.Args[1:]
-	g := &generator{regular: true}
-	if len(es) == 1 {
-		g.source = func() *iteration { return l.iterate(es[0]) }
-		g.step = func(x *ir.Node, f fold) *ir.Node {
-			return l.with1(x, func(x *ir.Node) *ir.Node { return f.yield(l.apply(fn, x)) })
+	fn, es := call.Args[0], call.Args[1:]
+	if len(es) > 1 {
+		return l.starGenerator(fn, func() *iteration { return l.iterateZip(&syntax.Call{Span: call.Span, Func: call.Func, Args: es}) })
+	}
+	return &generator{
+		source: func() *iteration { return l.iterate(es[0]) },
+		step: func(x *ir.Node, f fold) *ir.Node {
+			return l.with1(x, func(x *ir.Node) *ir.Node { return f.yield(l.callback(fn, x)) })
+		},
+	}
+}
+
+// starGenerator calls fn on the fields of each tuple of source.
+func (l *lowerer) starGenerator(fn syntax.Expr, source func() *iteration) *generator {
+	return &generator{source: source, step: func(row *ir.Node, f fold) *ir.Node {
+		if row.Type != ir.Never && !isTuple(row.Type) {
+			panic(l.refusal("unsupported-call", "", "the arguments must be a tuple of fixed length, not a %s", row.Type))
 		}
-		return g
-	}
-	g.source = func() *iteration { return l.iterateZip(&syntax.Call{Span: call.Span, Func: call.Func, Args: es}) }
-	g.step = func(row *ir.Node, f fold) *ir.Node {
-		return l.withFields(row, func(args []*ir.Node) *ir.Node { return f.yield(l.apply(fn, args...)) })
-	}
-	return g
+		return l.withFields(row, func(args []*ir.Node) *ir.Node { return f.yield(l.callback(fn, args...)) })
+	}}
 }
 
 func (l *lowerer) filterGenerator(call *syntax.Call, wanted bool) *generator {
@@ -124,7 +120,7 @@ func (l *lowerer) filterGenerator(call *syntax.Call, wanted bool) *generator {
 			return l.with1(x, func(x *ir.Node) *ir.Node {
 				test := x
 				if !isNoneLiteral(args[0]) {
-					test = l.apply(l.callable(args[0]), x)
+					test = l.callback(args[0], x)
 				} else if wanted && x.Type != ir.None {
 					x = x.As(ir.UnionOf(slices.DeleteFunc(slices.Clone(x.Type.Members()), func(m *ir.Type) bool { return m == ir.None })...))
 				}

@@ -297,7 +297,7 @@ func (l *lowerer) iterateEnumerate(call *syntax.Call) *iteration {
 
 func (l *lowerer) iterateZip(call *syntax.Call) *iteration {
 	strict := false
-	if e := l.arguments(&syntax.Call{Span: call.Span, Func: call.Func, Keywords: call.Keywords}, "*", "strict?")[0]; e != nil {
+	if e := l.keywords(call, "strict?")[0]; e != nil {
 		v, _ := l.constant(l.expr(e))
 		var known bool
 		if strict, known = v.(bool); !known {
@@ -368,8 +368,8 @@ func (l *lowerer) iterateColumns(rows *ir.Node) *iteration {
 
 func (l *lowerer) iterateReversed(e syntax.Expr) *iteration {
 	source := l.iterate(e)
-	unordered := source.shuffle != nil || ir.NewBlock(source.setup...).Has(ir.Shuffle) && source.whole != nil && source.whole.Op == ir.Load && !l.isFused(e) && l.expr(e).Type.Kind == ir.KUnion
-	if l.isLazy(e) || unordered {
+	isSet := func(t *ir.Type) bool { return familyOf(t) == setFamily }
+	if l.isLazy(e) || !l.isFused(e) && slices.ContainsFunc(l.expr(e).Type.Members(), isSet) {
 		panic(l.refusal("unsupported-iteration", "make a list first", "reversed() needs a sequence"))
 	}
 	last := minus(source.count, ir.NewInt(1))
@@ -385,7 +385,7 @@ func (l *lowerer) iterateReversed(e syntax.Expr) *iteration {
 
 // iterateGenerator iterates a generator expression, a map or a filter.
 func (l *lowerer) iterateGenerator(e syntax.Expr, g *generator) *iteration {
-	if !g.regular {
+	if g.shape != (loopShape{}) {
 		// Python raises at once what the first iterable raises. That is early enough to be exact, but rare.
 		return l.precomputed(&iteration{}, l.listOf(e))
 	}

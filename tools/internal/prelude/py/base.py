@@ -53,9 +53,9 @@ def exhausted() -> NoReturn:
 
 
 @intrinsic
-def codes(s: str) -> list[int]:
-    """Copy: the code points of a string."""
-    return [ord(c) for c in s]
+def codes(s: str | bytes) -> list[int]:
+    """Copy: the code points of a string, or the bytes of a byte string."""
+    return [ord(c) for c in s] if isinstance(s, str) else list(s)
 
 
 @intrinsic

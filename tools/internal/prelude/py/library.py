@@ -1,0 +1,121 @@
+"""What Counter, deque and itertools are made of."""
+
+from base import K, T
+from folds import total
+from ints import machine_index
+from ordering import permuted
+from seqs import mirrored
+
+# @ from base import holds
+# @ from folds import occurrences, occurrences_to
+
+
+#@ ensures forall x in xs :: x in result
+#@ ensures forall k in result :: holds(xs, k) and result[k] == occurrences(xs, k)
+#@ ensures len(result) <= len(xs)
+def tally(xs: list[K]) -> dict[K, int]:
+    out: dict[K, int] = {}
+    for n in range(len(xs)):
+        #@ invariant forall i in range(n) :: xs[i] in out
+        #@ invariant forall k in out :: holds(xs, k) and out[k] == occurrences_to(xs, k, n)
+        #@ invariant forall x in xs :: x in out or occurrences_to(xs, x, n) == 0
+        #@ invariant len(out) <= n
+        out[xs[n]] = out.get(xs[n], 0) + 1
+    return out
+
+
+def most_common(counts: dict[K, int]) -> list[tuple[K, int]]:
+    return mirrored(permuted(mirrored(list(counts.items())), mirrored(list(counts.values()))))
+
+
+def keys_of_both(a: dict[K, int], b: dict[K, int]) -> list[K]:
+    return list(a | b)
+
+
+def counts_agree(a: dict[K, int], b: dict[K, int]) -> bool:
+    return all(a.get(k, 0) == b.get(k, 0) for k in keys_of_both(a, b))
+
+
+def counts_shifted(a: dict[K, int], b: dict[K, int], sign: int) -> dict[K, int]:
+    return {k: a.get(k, 0) + sign * b.get(k, 0) for k in keys_of_both(a, b)}
+
+
+def positive_counts(counts: dict[K, int]) -> dict[K, int]:
+    return {k: n for k, n in counts.items() if n > 0}
+
+
+def counts_added(a: dict[K, int], b: dict[K, int]) -> dict[K, int]:
+    return positive_counts(counts_shifted(a, b, 1))
+
+
+def counts_subtracted(a: dict[K, int], b: dict[K, int]) -> dict[K, int]:
+    return positive_counts(counts_shifted(a, b, -1))
+
+
+def counts_in_both(a: dict[K, int], b: dict[K, int]) -> dict[K, int]:
+    return positive_counts({k: min(n, b.get(k, 0)) for k, n in a.items()})
+
+
+def counts_in_either(a: dict[K, int], b: dict[K, int]) -> dict[K, int]:
+    return positive_counts({k: max(a.get(k, 0), b.get(k, 0)) for k in keys_of_both(a, b)})
+
+
+def rotated(xs: list[T], n: int) -> list[T]:
+    at = -machine_index(n) % max(len(xs), 1)
+    return xs[at:] + xs[:at]
+
+
+def islice_bound(n: int, least: int) -> int:
+    if not least <= n <= 0x7FFFFFFFFFFFFFFF:
+        raise ValueError
+    return n
+
+
+#@ ensures len(result) == len(xs)
+#@ ensures forall i in range(len(xs)) :: result[i] == total(xs[: i + 1])
+def running_totals(xs: list[int]) -> list[int]:
+    return [total(xs[: i + 1]) for i in range(len(xs))]
+
+
+#@ requires r >= 0
+#@ ensures forall row in result :: len(row) == r and forall i in row :: 0 <= i < n
+#@ ensures forall row in result, k in range(r), j in range(k) :: row[j] + gap <= row[k]
+#@ decreases r
+def rising_rows(n: int, r: int, gap: int) -> list[list[int]]:
+    """Returns, in order, the rows of r indices below n that rise by at least gap."""
+    if r == 0:
+        return [[]]
+    return [
+        row + [i]
+        for row in rising_rows(n, r - 1, gap)
+        for i in range(n)
+        if all(j + gap <= i for j in row)
+    ]
+
+
+#@ requires r >= 0
+#@ ensures forall row in result :: len(row) == r and forall i in row :: 0 <= i < n
+#@ ensures forall row in result, k in range(r), j in range(k) :: row[j] != row[k]
+#@ decreases r
+def distinct_rows(n: int, r: int) -> list[list[int]]:
+    if r == 0:
+        return [[]]
+    return [row + [i] for row in distinct_rows(n, r - 1) for i in range(n) if i not in row]
+
+
+def row_length(r: int) -> int:
+    if machine_index(r) < 0:
+        raise ValueError
+    return r
+
+
+def index_combinations(n: int, r: int) -> list[list[int]]:
+    return rising_rows(n, r, 1) if row_length(r) <= n else []
+
+
+def index_combinations_with_replacement(n: int, r: int) -> list[list[int]]:
+    return rising_rows(n, row_length(r), 0)
+
+
+def index_permutations(n: int, r: int) -> list[list[int]]:
+    return distinct_rows(n, r) if row_length(r) <= n else []
