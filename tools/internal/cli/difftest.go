@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/difftest"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
@@ -23,8 +22,7 @@ func setupDifftest(flags *pflag.FlagSet) runFunc {
 	selection := addSelectionFlags(flags)
 	selection.All = true
 	inputs := flags.Uint("inputs", difftest.DefaultInputs, "compare this `many` calls of each function")
-	python := flags.String("python", "", "the CPython `executable`, of the version that is modelled")
-	settings, out, jobs := addProjectFlags(flags), addOutputFlags(flags), addJobsFlag(flags)
+	python, settings, out, jobs := addPythonFlags(flags), addProjectFlags(flags), addOutputFlags(flags), addJobsFlag(flags)
 	return func(ctx context.Context, env *Env, paths []string) error {
 		if *inputs == 0 || *inputs > 1_000_000 {
 			return usagef("--inputs must be from 1 to 1000000")
@@ -33,7 +31,8 @@ func setupDifftest(flags *pflag.FlagSet) runFunc {
 		if err != nil {
 			return err
 		}
-		path, err := pipeline.FindPython(*python, cfg.Python())
+		defer python.close()
+		path, err := python.interpreter(cfg.Python())(ctx)
 		if err != nil {
 			return err
 		}
@@ -68,25 +67,16 @@ func compareProject(ctx context.Context, a *pipeline.Admission, opts difftest.Op
 			funcs, verdicts[e.Func] = append(funcs, e.Func), verdict
 		}
 	}
-	session := declarations{}
-	for _, f := range funcs {
-		session[f] = a.Declarations(f)
-	}
 	batches := slices.Collect(slices.Chunk(funcs, batch))
 	return pipeline.Parallel(ctx, len(batches), jobs, func(ctx context.Context, _, i int) error {
 		progress.update(i*batch, len(funcs), batches[i][0].Name)
-		results, err := difftest.Run(ctx, a.Files, session, batches[i], opts)
+		results, err := difftest.Run(ctx, a.Files, a, batches[i], opts)
 		for _, result := range results {
 			describeAgreement(verdicts[result.Func], result)
 		}
 		return err
 	})
 }
-
-// declarations stand in for a session, which is not safe for concurrent use.
-type declarations map[*ir.Func][]admit.Declaration
-
-func (d declarations) Declarations(f *ir.Func) []admit.Declaration { return d[f] }
 
 func describeAgreement(verdict *pb.Function, r *difftest.Result) {
 	var d *pb.Diagnostic

@@ -6,14 +6,17 @@
 package strength
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/clause"
 	"github.com/veripy/rules_veripy/tools/internal/eval"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
+	"github.com/veripy/rules_veripy/tools/internal/prove"
 	"github.com/veripy/rules_veripy/tools/internal/replay"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 	"github.com/veripy/rules_veripy/tools/internal/witness"
@@ -37,12 +40,14 @@ type Mutant struct {
 	Fate Fate
 	// For a survivor: the call, and what the original and the mutant did with it.
 	Difference *replay.Difference
+	// Proved says that a survivor was proved too, and not only never seen to break the contract.
+	Proved bool
 }
 
 // Options say how to measure.
 type Options struct {
 	Interpreter replay.Interpreter
-	Solver      witness.Solver
+	Prover      *prove.Prover
 	// Readmit admits the function again, with other contents for the file at path.
 	Readmit func(path string, text []byte) (*pipeline.Admission, error)
 }
@@ -69,7 +74,7 @@ func Score(mutants []*Mutant) int {
 
 // Measure returns the mutants of f, a proved function of a.
 func Measure(ctx context.Context, a *pipeline.Admission, f *ir.Func, opts Options) ([]*Mutant, error) {
-	original, err := replay.NewSubject(a.Files, a, f)
+	original, err := a.Subject(f)
 	if err != nil {
 		return nil, err
 	}
@@ -84,22 +89,14 @@ func Measure(ctx context.Context, a *pipeline.Admission, f *ir.Func, opts Option
 		var mutants []*Mutant
 		for _, edit := range edits(def, f.Result.Type) {
 			m := &Mutant{Edit: edit, Fate: Refused}
-			mutants = append(mutants, m)
 			changed, err := opts.Readmit(file.Path, edit.apply(tree))
-			if err != nil {
+			if err == nil {
+				err = (&trial{Options: opts, original: f, before: original}).run(ctx, changed, m)
+			}
+			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
 			}
-			for _, e := range changed.Entries {
-				if e.Func != nil && e.Func.ID == f.ID {
-					t := &trial{Options: opts, original: f, mutant: e.Func, before: original}
-					if t.after, err = replay.NewSubject(changed.Files, changed, e.Func); err == nil {
-						m.Fate, m.Difference, err = t.decide(ctx)
-					}
-				}
-			}
-			if err = errors.Join(err, ctx.Err()); err != nil {
-				return nil, err
-			}
+			mutants = append(mutants, m)
 		}
 		return mutants, nil
 	}
@@ -111,6 +108,23 @@ type trial struct {
 	Options
 	original, mutant *ir.Func
 	before, after    *replay.Subject
+}
+
+func (t *trial) run(ctx context.Context, changed *pipeline.Admission, m *Mutant) (err error) {
+	i := slices.IndexFunc(changed.Entries, func(e admit.Entry) bool { return e.Func != nil && e.Func.ID == t.original.ID })
+	if i < 0 {
+		return nil
+	}
+	t.mutant = changed.Entries[i].Func
+	if t.after, err = changed.Subject(t.mutant); err != nil {
+		return err
+	}
+	if m.Fate, m.Difference, err = t.decide(ctx); err != nil || m.Fate != Survived {
+		return err
+	}
+	proof, err := t.Prover.Prove(ctx, prove.Request{Program: changed.Program, Func: t.mutant, NoSearch: true, Hurry: true})
+	m.Proved = err == nil && proof.Proved()
+	return err
 }
 
 func (t *trial) decide(ctx context.Context) (Fate, *replay.Difference, error) {
@@ -147,7 +161,7 @@ func (t *trial) decide(ctx context.Context) (Fate, *replay.Difference, error) {
 
 func (t *trial) find(ctx context.Context, judge func(eval.Input, eval.Options) witness.Finding) (calls []string) {
 	problem := witness.Problem{Python: t.Interpreter.Python, Func: t.mutant, Others: []*ir.Func{t.original}, Judge: judge}
-	for _, c := range witness.Find(ctx, problem, t.Solver, effort) {
+	for _, c := range witness.Find(ctx, problem, t.Prover.Solver, effort) {
 		calls = append(calls, c.Call)
 	}
 	return calls
