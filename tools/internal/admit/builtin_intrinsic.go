@@ -17,6 +17,8 @@ func (l *lowerer) intrinsic(name string, args []*ir.Node) *ir.Node {
 		return copyAs(args[0].As(ir.ListOf(ir.Int)), ir.Str)
 	case "from_octets":
 		return copyAs(args[0].As(ir.ListOf(ir.Int)), ir.Bytes)
+	case "like":
+		return copyAs(args[1].As(ir.ListOf(ir.Int)), args[0].Type)
 	case "identical":
 		t := join(args[0].Type, args[1].Type)
 		return identical(args[0].As(t), args[1].As(t))

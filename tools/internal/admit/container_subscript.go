@@ -11,6 +11,11 @@ func (l *lowerer) subscript(base *ir.Node, index syntax.Expr) *ir.Node {
 	if s, ok := index.(*syntax.Slice); ok {
 		return l.withBounds(base, s, func(b sliceBounds) *ir.Node { return l.slice(base, b) })
 	}
+	if t.Decl.Module == "re" && t.Kind == ir.KRecord {
+		if group := l.textMethod(base, "__getitem__", &syntax.Call{Span: l.span, Args: []syntax.Expr{index}}); group != nil {
+			return group
+		}
+	}
 	i := l.expr(index)
 	switch {
 	case i.Type == ir.Never:

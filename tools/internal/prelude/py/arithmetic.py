@@ -4,26 +4,26 @@ from base import exhausted, models
 from divisibility import cofactor_is_below_root, multiple_of_multiple, remainder_keeps_divisors
 
 
-#@ ensures result >= 0 and (result == 0) == (a == 0 and b == 0)
-#@ ensures result != 0 ==> a % result == 0 and b % result == 0
-#@ ensures b == 0 ==> result == abs(a)
-#@ ensures a == 0 ==> result == abs(b)
-#@ decreases abs(b)
+# @ ensures result >= 0 and (result == 0) == (a == 0 and b == 0)
+# @ ensures result != 0 ==> a % result == 0 and b % result == 0
+# @ ensures b == 0 ==> result == abs(a)
+# @ ensures a == 0 ==> result == abs(b)
+# @ decreases abs(b)
 @models("math.gcd")
 def gcd(a: int, b: int, /) -> int:
     if b == 0:
         return abs(a)
     g = gcd(b, a % b)
-    #@ proof remainder_keeps_divisors(a, b, g)
+    # @ proof remainder_keeps_divisors(a, b, g)
     return g
 
 
-#@ trigger gcd(a, b), a % d
-#@ trigger gcd(a, b), b % d
-#@ requires d != 0 and a % d == 0 and b % d == 0
-#@ ensures gcd(a, b) % d == 0
-#@ ensures a != 0 or b != 0 ==> abs(d) <= gcd(a, b)
-#@ decreases abs(b)
+# @ trigger gcd(a, b), a % d
+# @ trigger gcd(a, b), b % d
+# @ requires d != 0 and a % d == 0 and b % d == 0
+# @ ensures gcd(a, b) % d == 0
+# @ ensures a != 0 or b != 0 ==> abs(d) <= gcd(a, b)
+# @ decreases abs(b)
 def gcd_is_greatest(a: int, b: int, d: int) -> None:
     if b != 0:
         remainder_keeps_divisors(a, b, d)
@@ -32,28 +32,28 @@ def gcd_is_greatest(a: int, b: int, d: int) -> None:
         multiple_of_multiple(a, -1, d)
 
 
-#@ requires a != 0 or b != 0
-#@ requires forall k in range(1) :: gcd(a, b) != 0 and gcd(c, d) != 0
-#@ requires c % gcd(a, b) == 0 and d % gcd(a, b) == 0 and a % gcd(c, d) == 0 and b % gcd(c, d) == 0
-#@ ensures gcd(a, b) == gcd(c, d)
+# @ requires a != 0 or b != 0
+# @ requires forall k in range(1) :: gcd(a, b) != 0 and gcd(c, d) != 0
+# @ requires c % gcd(a, b) == 0 and d % gcd(a, b) == 0 and a % gcd(c, d) == 0 and b % gcd(c, d) == 0
+# @ ensures gcd(a, b) == gcd(c, d)
 def same_divisors(a: int, b: int, c: int, d: int) -> None:
     gcd_is_greatest(a, b, gcd(c, d))
     gcd_is_greatest(c, d, gcd(a, b))
 
 
-#@ trigger gcd(a, b), gcd(c, d)
-#@ ensures c == b and b != 0 and d == a % b ==> gcd(a, b) == gcd(c, d)
-#@ ensures c == b and d == a ==> gcd(a, b) == gcd(c, d)
-#@ ensures c == a - b and d == b ==> gcd(a, b) == gcd(c, d)
-#@ ensures c == a and d == b - a ==> gcd(a, b) == gcd(c, d)
-#@ ensures abs(c) == abs(a) and abs(d) == abs(b) ==> gcd(a, b) == gcd(c, d)
+# @ trigger gcd(a, b), gcd(c, d)
+# @ ensures c == b and b != 0 and d == a % b ==> gcd(a, b) == gcd(c, d)
+# @ ensures c == b and d == a ==> gcd(a, b) == gcd(c, d)
+# @ ensures c == a - b and d == b ==> gcd(a, b) == gcd(c, d)
+# @ ensures c == a and d == b - a ==> gcd(a, b) == gcd(c, d)
+# @ ensures abs(c) == abs(a) and abs(d) == abs(b) ==> gcd(a, b) == gcd(c, d)
 def gcd_steps(a: int, b: int, c: int, d: int) -> None:
     pass
 
 
-#@ ensures result >= 0 and (result == 0) == (a == 0 or b == 0)
-#@ ensures result * gcd(a, b) == abs(a * b)
-#@ ensures result != 0 ==> result % a == 0 and result % b == 0
+# @ ensures result >= 0 and (result == 0) == (a == 0 or b == 0)
+# @ ensures result * gcd(a, b) == abs(a * b)
+# @ ensures result != 0 ==> result % a == 0 and result % b == 0
 @models("math.lcm")
 def lcm(a: int, b: int, /) -> int:
     if a == 0 or b == 0:
@@ -61,9 +61,9 @@ def lcm(a: int, b: int, /) -> int:
     return abs(a // gcd(a, b) * b)
 
 
-#@ requires n >= 0
-#@ ensures 0 <= result <= n and result * result <= n < (result + 1) * (result + 1)
-#@ decreases n
+# @ requires n >= 0
+# @ ensures 0 <= result <= n and result * result <= n < (result + 1) * (result + 1)
+# @ decreases n
 def root(n: int) -> int:
     if n == 0:
         return 0
@@ -78,17 +78,17 @@ def isqrt(n: int, /) -> int:
     return root(n)
 
 
-#@ trigger root(n), n % d
-#@ requires 0 <= n and root(n) < d < n and n % d == 0
-#@ ensures 1 < n // d <= root(n) and n % (n // d) == 0
+# @ trigger root(n), n % d
+# @ requires 0 <= n and root(n) < d < n and n % d == 0
+# @ ensures 1 < n // d <= root(n) and n % (n // d) == 0
 def cofactor_is_within_root(n: int, d: int) -> None:
     cofactor_is_below_root(n, d, root(n) + 1)
 
 
-#@ requires n >= 0 and k >= 0
-#@ ensures k == 0 ==> result == 1
-#@ ensures (result >= 1 if k <= n else result == 0)
-#@ decreases k
+# @ requires n >= 0 and k >= 0
+# @ ensures k == 0 ==> result == 1
+# @ ensures (result >= 1 if k <= n else result == 0)
+# @ decreases k
 def falling(n: int, k: int) -> int:
     """Returns n * (n - 1) * ..., to k factors."""
     if k > n:
@@ -96,9 +96,9 @@ def falling(n: int, k: int) -> int:
     return 1 if k == 0 else n * falling(n - 1, k - 1)
 
 
-#@ trigger falling(m, j), falling(n, k)
-#@ requires 0 <= j <= m and n == m + 1 and k == j + 1
-#@ ensures falling(n, k) == n * falling(m, j)
+# @ trigger falling(m, j), falling(n, k)
+# @ requires 0 <= j <= m and n == m + 1 and k == j + 1
+# @ ensures falling(n, k) == n * falling(m, j)
 def falling_step(m: int, j: int, n: int, k: int) -> None:
     pass
 
@@ -121,11 +121,11 @@ def perm(n: int, k: int, /) -> int:
     return falling(n, k)
 
 
-#@ requires 0 <= k <= n
-#@ ensures result >= 1
-#@ ensures k == 0 ==> result == 1
-#@ ensures k == 1 ==> result == n
-#@ decreases k
+# @ requires 0 <= k <= n
+# @ ensures result >= 1
+# @ ensures k == 0 ==> result == 1
+# @ ensures k == 1 ==> result == n
+# @ decreases k
 def choose(n: int, k: int) -> int:
     return 1 if k == 0 else choose(n - 1, k - 1) * n // k
 

@@ -9,16 +9,16 @@ from divisibility import division_is_unique
 from powers import power, power_step
 
 
-#@ ensures a >= 0 ==> 0 <= result <= a
-#@ ensures b >= 0 ==> 0 <= result <= b
-#@ ensures a < 0 and b < 0 ==> a + b < result <= min(a, b)
-#@ ensures a < 0 <= b ==> a + b < result
-#@ ensures b < 0 <= a ==> a + b < result
-#@ ensures a == b or b == -1 ==> result == a
-#@ ensures a == -1 ==> result == b
-#@ ensures a + b == -1 ==> result == 0
-#@ ensures (result % 2 == 1) == (a % 2 == 1 and b % 2 == 1)
-#@ decreases a if a >= 0 else -1 - a
+# @ ensures a >= 0 ==> 0 <= result <= a
+# @ ensures b >= 0 ==> 0 <= result <= b
+# @ ensures a < 0 and b < 0 ==> a + b < result <= min(a, b)
+# @ ensures a < 0 <= b ==> a + b < result
+# @ ensures b < 0 <= a ==> a + b < result
+# @ ensures a == b or b == -1 ==> result == a
+# @ ensures a == -1 ==> result == b
+# @ ensures a + b == -1 ==> result == 0
+# @ ensures (result % 2 == 1) == (a % 2 == 1 and b % 2 == 1)
+# @ decreases a if a >= 0 else -1 - a
 @models("int.__and__")
 def bit_and(a: int, b: int, /) -> int:
     if a == 0:
@@ -28,28 +28,28 @@ def bit_and(a: int, b: int, /) -> int:
     return 2 * bit_and(a // 2, b // 2) + (b % 2 if a % 2 == 1 else 0)
 
 
-#@ ensures bit_and(a, b) == 2 * bit_and(a // 2, b // 2) + (b % 2 if a % 2 == 1 else 0)
+# @ ensures bit_and(a, b) == 2 * bit_and(a // 2, b // 2) + (b % 2 if a % 2 == 1 else 0)
 def and_halves(a: int, b: int) -> None:
     pass
 
 
-#@ trigger bit_and(a, b), bit_and(b, a)
-#@ ensures bit_and(a, b) == bit_and(b, a)
-#@ decreases a if a >= 0 else -1 - a
+# @ trigger bit_and(a, b), bit_and(b, a)
+# @ ensures bit_and(a, b) == bit_and(b, a)
+# @ decreases a if a >= 0 else -1 - a
 def and_commutes(a: int, b: int) -> None:
     if a not in (0, -1):
         and_commutes(a // 2, b // 2)
         and_halves(b, a)
 
 
-#@ ensures result == a + b - bit_and(a, b)
+# @ ensures result == a + b - bit_and(a, b)
 @models("int.__or__")
 def bit_or(a: int, b: int, /) -> int:
     return a + b - bit_and(a, b)
 
 
-#@ ensures result == a + b - 2 * bit_and(a, b)
-#@ ensures (result == 0) == (a == b)
+# @ ensures result == a + b - 2 * bit_and(a, b)
+# @ ensures (result == 0) == (a == b)
 @models("int.__xor__")
 def bit_xor(a: int, b: int, /) -> int:
     return a + b - 2 * bit_and(a, b)
@@ -60,9 +60,9 @@ def or_into_gap(a: int, b: int, unit: int) -> int:
     return a + b if 0 <= b < unit else bit_or(a, b)
 
 
-#@ requires k >= 0 and 0 <= a < power(2, k) and 0 <= b < power(2, k)
-#@ ensures a + b - bit_and(a, b) < power(2, k)
-#@ decreases k
+# @ requires k >= 0 and 0 <= a < power(2, k) and 0 <= b < power(2, k)
+# @ ensures a + b - bit_and(a, b) < power(2, k)
+# @ decreases k
 def or_fits(a: int, b: int, k: int) -> None:
     if k > 0:
         power_step(2, k - 1)
@@ -70,22 +70,22 @@ def or_fits(a: int, b: int, k: int) -> None:
         or_fits(a // 2, b // 2, k - 1)
 
 
-#@ trigger bit_and(a, b), power(2, k)
-#@ requires k >= 0 and 0 <= a < power(2, k) and 0 <= b < power(2, k)
-#@ ensures a + b - bit_and(a, b) < power(2, k)
+# @ trigger bit_and(a, b), power(2, k)
+# @ requires k >= 0 and 0 <= a < power(2, k) and 0 <= b < power(2, k)
+# @ ensures a + b - bit_and(a, b) < power(2, k)
 def or_fits_width(a: int, b: int, k: int) -> None:
     or_fits(a, b, k)
 
 
-#@ trigger bit_and(a, b)
-#@ requires a >= 0 and b >= 0
-#@ ensures max(a, b) < 0x2 ==> a + b - bit_and(a, b) < 0x2
-#@ ensures max(a, b) < 0x10 ==> a + b - bit_and(a, b) < 0x10
-#@ ensures max(a, b) < 0x80 ==> a + b - bit_and(a, b) < 0x80
-#@ ensures max(a, b) < 0x100 ==> a + b - bit_and(a, b) < 0x100
-#@ ensures max(a, b) < 0x10000 ==> a + b - bit_and(a, b) < 0x10000
-#@ ensures max(a, b) < 0x100000000 ==> a + b - bit_and(a, b) < 0x100000000
-#@ ensures max(a, b) < 0x10000000000000000 ==> a + b - bit_and(a, b) < 0x10000000000000000
+# @ trigger bit_and(a, b)
+# @ requires a >= 0 and b >= 0
+# @ ensures max(a, b) < 0x2 ==> a + b - bit_and(a, b) < 0x2
+# @ ensures max(a, b) < 0x10 ==> a + b - bit_and(a, b) < 0x10
+# @ ensures max(a, b) < 0x80 ==> a + b - bit_and(a, b) < 0x80
+# @ ensures max(a, b) < 0x100 ==> a + b - bit_and(a, b) < 0x100
+# @ ensures max(a, b) < 0x10000 ==> a + b - bit_and(a, b) < 0x10000
+# @ ensures max(a, b) < 0x100000000 ==> a + b - bit_and(a, b) < 0x100000000
+# @ ensures max(a, b) < 0x10000000000000000 ==> a + b - bit_and(a, b) < 0x10000000000000000
 def or_fits_word(a: int, b: int) -> None:
     if max(a, b) < 0x2:
         or_fits(a, b, 1)
@@ -103,9 +103,9 @@ def or_fits_word(a: int, b: int) -> None:
         or_fits(a, b, 64)
 
 
-#@ requires k >= 0
-#@ ensures bit_and(a, power(2, k) - 1) == a % power(2, k)
-#@ decreases k
+# @ requires k >= 0
+# @ ensures bit_and(a, power(2, k) - 1) == a % power(2, k)
+# @ decreases k
 def low_bits(a: int, k: int) -> None:
     if k > 0:
         power_step(2, k - 1)
@@ -115,20 +115,20 @@ def low_bits(a: int, k: int) -> None:
         division_is_unique(a, 2 * half, a // 2 // half, 2 * (a // 2 % half) + a % 2)
 
 
-#@ trigger bit_and(a, b), power(2, k)
-#@ requires k >= 0 and b == power(2, k) - 1
-#@ ensures bit_and(a, b) == a % power(2, k)
+# @ trigger bit_and(a, b), power(2, k)
+# @ requires k >= 0 and b == power(2, k) - 1
+# @ ensures bit_and(a, b) == a % power(2, k)
 def mask_is_remainder(a: int, b: int, k: int) -> None:
     low_bits(a, k)
 
 
-#@ trigger bit_xor(bit_xor(a, b), b)
-#@ trigger bit_xor(bit_xor(a, b), a)
-#@ trigger bit_xor(b, bit_xor(a, b))
-#@ trigger bit_xor(a, bit_xor(a, b))
-#@ ensures bit_and(bit_xor(a, b), b) == b - bit_and(a, b)
-#@ ensures bit_and(bit_xor(a, b), a) == a - bit_and(a, b)
-#@ decreases a if a >= 0 else -1 - a
+# @ trigger bit_xor(bit_xor(a, b), b)
+# @ trigger bit_xor(bit_xor(a, b), a)
+# @ trigger bit_xor(b, bit_xor(a, b))
+# @ trigger bit_xor(a, bit_xor(a, b))
+# @ ensures bit_and(bit_xor(a, b), b) == b - bit_and(a, b)
+# @ ensures bit_and(bit_xor(a, b), a) == a - bit_and(a, b)
+# @ decreases a if a >= 0 else -1 - a
 def xor_cancels(a: int, b: int) -> None:
     if a not in (0, -1):
         xor_cancels(a // 2, b // 2)
@@ -137,10 +137,10 @@ def xor_cancels(a: int, b: int) -> None:
         and_halves(bit_xor(a, b), b)
 
 
-#@ trigger bit_and(bit_or(a, b), b)
-#@ trigger bit_and(bit_or(a, b), a)
-#@ ensures bit_and(bit_or(a, b), b) == b and bit_and(bit_or(a, b), a) == a
-#@ decreases a if a >= 0 else -1 - a
+# @ trigger bit_and(bit_or(a, b), b)
+# @ trigger bit_and(bit_or(a, b), a)
+# @ ensures bit_and(bit_or(a, b), b) == b and bit_and(bit_or(a, b), a) == a
+# @ decreases a if a >= 0 else -1 - a
 def or_sets_bits(a: int, b: int) -> None:
     if a not in (0, -1):
         or_sets_bits(a // 2, b // 2)
@@ -149,9 +149,9 @@ def or_sets_bits(a: int, b: int) -> None:
         and_halves(bit_or(a, b), b)
 
 
-#@ trigger bit_and(bit_and(a, b), c)
-#@ ensures bit_and(bit_and(a, b), c) == bit_and(a, bit_and(b, c))
-#@ decreases a if a >= 0 else -1 - a
+# @ trigger bit_and(bit_and(a, b), c)
+# @ ensures bit_and(bit_and(a, b), c) == bit_and(a, bit_and(b, c))
+# @ decreases a if a >= 0 else -1 - a
 def and_associates(a: int, b: int, c: int) -> None:
     if a not in (0, -1):
         and_associates(a // 2, b // 2, c // 2)
@@ -161,8 +161,8 @@ def and_associates(a: int, b: int, c: int) -> None:
         assert bit_and(b, c) // 2 == bit_and(b // 2, c // 2)
 
 
-#@ ensures 0 <= result <= abs(n) and (result == 0) == (n == 0)
-#@ decreases abs(n)
+# @ ensures 0 <= result <= abs(n) and (result == 0) == (n == 0)
+# @ decreases abs(n)
 @models("int.bit_count")
 def bit_count(n: int, /) -> int:
     return 0 if n == 0 else bit_count(abs(n) // 2) + n % 2

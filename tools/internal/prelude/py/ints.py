@@ -1,16 +1,14 @@
 """Integer operations that need no lemma."""
 
-from base import models
+from base import Index, models
 
 
-@models("int.conjugate")
-@models("int.__index__")
 @models("operator.index")
 @models("math.floor")
 @models("math.ceil")
 @models("math.trunc")
 @models("round")
-def int_itself(n: int, /) -> int:
+def int_itself(n: Index, /) -> int:
     return n
 
 

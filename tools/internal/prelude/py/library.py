@@ -10,16 +10,16 @@ from seqs import mirrored
 # @ from folds import occurrences, occurrences_to
 
 
-#@ ensures forall x in xs :: x in result
-#@ ensures forall k in result :: holds(xs, k) and result[k] == occurrences(xs, k)
-#@ ensures len(result) <= len(xs)
+# @ ensures forall x in xs :: x in result
+# @ ensures forall k in result :: holds(xs, k) and result[k] == occurrences(xs, k)
+# @ ensures len(result) <= len(xs)
 def tally(xs: list[K]) -> dict[K, int]:
     out: dict[K, int] = {}
     for n in range(len(xs)):
-        #@ invariant forall i in range(n) :: xs[i] in out
-        #@ invariant forall k in out :: holds(xs, k) and out[k] == occurrences_to(xs, k, n)
-        #@ invariant forall x in xs :: x in out or occurrences_to(xs, x, n) == 0
-        #@ invariant len(out) <= n
+        # @ invariant forall i in range(n) :: xs[i] in out
+        # @ invariant forall k in out :: holds(xs, k) and out[k] == occurrences_to(xs, k, n)
+        # @ invariant forall x in xs :: x in out or occurrences_to(xs, x, n) == 0
+        # @ invariant len(out) <= n
         out[xs[n]] = out.get(xs[n], 0) + 1
     return out
 
@@ -71,16 +71,16 @@ def islice_bound(n: int, least: int) -> int:
     return n
 
 
-#@ ensures len(result) == len(xs)
-#@ ensures forall i in range(len(xs)) :: result[i] == total(xs[: i + 1])
+# @ ensures len(result) == len(xs)
+# @ ensures forall i in range(len(xs)) :: result[i] == total(xs[: i + 1])
 def running_totals(xs: list[int]) -> list[int]:
     return [total(xs[: i + 1]) for i in range(len(xs))]
 
 
-#@ requires r >= 0
-#@ ensures forall row in result :: len(row) == r and forall i in row :: 0 <= i < n
-#@ ensures forall row in result, k in range(r), j in range(k) :: row[j] + gap <= row[k]
-#@ decreases r
+# @ requires r >= 0
+# @ ensures forall row in result :: len(row) == r and forall i in row :: 0 <= i < n
+# @ ensures forall row in result, k in range(r), j in range(k) :: row[j] + gap <= row[k]
+# @ decreases r
 def rising_rows(n: int, r: int, gap: int) -> list[list[int]]:
     """Returns, in order, the rows of r indices below n that rise by at least gap."""
     if r == 0:
@@ -93,10 +93,10 @@ def rising_rows(n: int, r: int, gap: int) -> list[list[int]]:
     ]
 
 
-#@ requires r >= 0
-#@ ensures forall row in result :: len(row) == r and forall i in row :: 0 <= i < n
-#@ ensures forall row in result, k in range(r), j in range(k) :: row[j] != row[k]
-#@ decreases r
+# @ requires r >= 0
+# @ ensures forall row in result :: len(row) == r and forall i in row :: 0 <= i < n
+# @ ensures forall row in result, k in range(r), j in range(k) :: row[j] != row[k]
+# @ decreases r
 def distinct_rows(n: int, r: int) -> list[list[int]]:
     if r == 0:
         return [[]]

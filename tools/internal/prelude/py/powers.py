@@ -1,19 +1,21 @@
 """Powers, shifts and the length of an integer in bits."""
 
 from base import exhausted, models
-from divisibility import congruent_multiples, congruent_products, multiple_vanishes
+from divisibility import congruent_products, multiple_vanishes
+
+# @ from divisibility import congruent_multiples
 
 
-#@ requires n >= 0
-#@ ensures n == 0 ==> result == 1
-#@ ensures n == 1 ==> result == a
-#@ ensures a > 0 ==> result > 0
-#@ ensures a > 1 ==> result > n
-#@ ensures a == 0 and n > 0 ==> result == 0
-#@ ensures a == 1 ==> result == 1
-#@ ensures a == -1 ==> result == 1 - 2 * (n % 2)
-#@ ensures a < 0 ==> (result > 0 if n % 2 == 0 else result < 0)
-#@ decreases n
+# @ requires n >= 0
+# @ ensures n == 0 ==> result == 1
+# @ ensures n == 1 ==> result == a
+# @ ensures a > 0 ==> result > 0
+# @ ensures a > 1 ==> result > n
+# @ ensures a == 0 and n > 0 ==> result == 0
+# @ ensures a == 1 ==> result == 1
+# @ ensures a == -1 ==> result == 1 - 2 * (n % 2)
+# @ ensures a < 0 ==> (result > 0 if n % 2 == 0 else result < 0)
+# @ decreases n
 @models("int.__pow__")
 def power(a: int, n: int, /) -> int:
     """A negative exponent gives a float, so it is outside the model."""
@@ -23,17 +25,17 @@ def power(a: int, n: int, /) -> int:
     return half * half * a if n % 2 == 1 else half * half
 
 
-#@ requires n >= 0
-#@ ensures power(a, n + 1) == a * power(a, n)
-#@ decreases n
+# @ requires n >= 0
+# @ ensures power(a, n + 1) == a * power(a, n)
+# @ decreases n
 def power_step(a: int, n: int) -> None:
     if n % 2 == 1:
         power_step(a, n // 2)
 
 
-#@ requires m >= 0 and n >= 0
-#@ ensures power(a, m + n) == power(a, m) * power(a, n)
-#@ decreases n
+# @ requires m >= 0 and n >= 0
+# @ ensures power(a, m + n) == power(a, m) * power(a, n)
+# @ decreases n
 def power_of_sum(a: int, m: int, n: int) -> None:
     if n > 0:
         power_of_sum(a, m, n - 1)
@@ -41,9 +43,9 @@ def power_of_sum(a: int, m: int, n: int) -> None:
         power_step(a, m + n - 1)
 
 
-#@ requires n >= 0
-#@ ensures power(a * a, n) == power(a, 2 * n)
-#@ decreases n
+# @ requires n >= 0
+# @ ensures power(a * a, n) == power(a, 2 * n)
+# @ decreases n
 def power_of_square(a: int, n: int) -> None:
     if n > 0:
         power_of_square(a, n - 1)
@@ -52,19 +54,19 @@ def power_of_square(a: int, n: int) -> None:
         power_step(a, 2 * n - 1)
 
 
-#@ requires 0 <= m <= n and a >= 1
-#@ ensures power(a, m) <= power(a, n)
-#@ ensures m < n and a >= 2 ==> 2 * power(a, m) <= power(a, n)
-#@ decreases n
+# @ requires 0 <= m <= n and a >= 1
+# @ ensures power(a, m) <= power(a, n)
+# @ ensures m < n and a >= 2 ==> 2 * power(a, m) <= power(a, n)
+# @ decreases n
 def power_grows(a: int, m: int, n: int) -> None:
     if m < n:
         power_grows(a, m, n - 1)
         power_step(a, n - 1)
 
 
-#@ requires n >= 0 and m != 0 and a % m == b % m
-#@ ensures power(a, n) % m == power(b, n) % m
-#@ decreases n
+# @ requires n >= 0 and m != 0 and a % m == b % m
+# @ ensures power(a, n) % m == power(b, n) % m
+# @ decreases n
 def congruent_powers(a: int, b: int, n: int, m: int) -> None:
     if n > 0:
         congruent_powers(a, b, n - 1, m)
@@ -73,16 +75,16 @@ def congruent_powers(a: int, b: int, n: int, m: int) -> None:
         congruent_products(a, b, power(a, n - 1), power(b, n - 1), m)
 
 
-#@ requires n >= 0
-#@ ensures power(a, n) == (a if n % 2 == 1 else 1) * power(a * a, n // 2)
+# @ requires n >= 0
+# @ ensures power(a, n) == (a if n % 2 == 1 else 1) * power(a * a, n // 2)
 def power_by_squaring(a: int, n: int) -> None:
     power_of_square(a, n // 2)
     power_step(a, 2 * (n // 2))
 
 
-#@ requires n >= 0 and m != 0 and b % m == a * a % m
-#@ requires y % m == (x * a if n % 2 == 1 else x) % m
-#@ ensures x * power(a, n) % m == y * power(b, n // 2) % m
+# @ requires n >= 0 and m != 0 and b % m == a * a % m
+# @ requires y % m == (x * a if n % 2 == 1 else x) % m
+# @ ensures x * power(a, n) % m == y * power(b, n // 2) % m
 def modular_squaring(x: int, a: int, n: int, y: int, b: int, m: int) -> None:
     power_by_squaring(a, n)
     congruent_powers(a * a, b, n // 2, m)
@@ -91,21 +93,21 @@ def modular_squaring(x: int, a: int, n: int, y: int, b: int, m: int) -> None:
     congruent_products(z, y, power(a * a, n // 2), power(b, n // 2), m)
 
 
-#@ requires n >= 0 and m != 0
-#@ ensures result == power(a, n) % m
-#@ decreases n
+# @ requires n >= 0 and m != 0
+# @ ensures result == power(a, n) % m
+# @ decreases n
 def power_modulo(a: int, n: int, m: int) -> int:
     if n == 0:
         return 1 % m
     rest = power_modulo(a * a % m, n // 2, m)
-    #@ proof multiple_vanishes(a * a % m, m, a * a // m)
-    #@ proof modular_squaring(1, a, n, a if n % 2 == 1 else 1, a * a % m, m)
-    #@ proof multiple_vanishes(rest, m, power(a * a % m, n // 2) // m)
-    #@ proof congruent_multiples(rest, power(a * a % m, n // 2), a, m)
+    # @ proof multiple_vanishes(a * a % m, m, a * a // m)
+    # @ proof modular_squaring(1, a, n, a if n % 2 == 1 else 1, a * a % m, m)
+    # @ proof multiple_vanishes(rest, m, power(a * a % m, n // 2) // m)
+    # @ proof congruent_multiples(rest, power(a * a % m, n // 2), a, m)
     return rest * a % m if n % 2 == 1 else rest
 
 
-#@ requires exp >= 0
+# @ requires exp >= 0
 @models("pow")
 def pow_modulo(base: int, exp: int, mod: int) -> int:
     if mod == 0:
@@ -113,53 +115,53 @@ def pow_modulo(base: int, exp: int, mod: int) -> int:
     return power_modulo(base, exp, mod)
 
 
-#@ trigger power(a, m), power(a, n)
-#@ requires 0 <= m < n
-#@ ensures n == m + 1 ==> power(a, n) == a * power(a, m)
-#@ ensures a >= 2 ==> 2 * power(a, m) <= power(a, n)
+# @ trigger power(a, m), power(a, n)
+# @ requires 0 <= m < n
+# @ ensures n == m + 1 ==> power(a, n) == a * power(a, m)
+# @ ensures a >= 2 ==> 2 * power(a, m) <= power(a, n)
 def powers_compare(a: int, m: int, n: int) -> None:
     power_step(a, m)
     if a >= 2:
         power_grows(a, m, n)
 
 
-#@ trigger power(a, m) * power(a, n)
-#@ requires m >= 0 and n >= 0
-#@ ensures power(a, m) * power(a, n) == power(a, m + n)
+# @ trigger power(a, m) * power(a, n)
+# @ requires m >= 0 and n >= 0
+# @ ensures power(a, m) * power(a, n) == power(a, m + n)
 def powers_multiply(a: int, m: int, n: int) -> None:
     power_of_sum(a, m, n)
 
 
-#@ trigger power(a, n), power(b, k)
-#@ requires n >= 0 and k == n // 2 and b == a * a
-#@ ensures power(a, n) == (a * power(b, k) if n % 2 == 1 else power(b, k))
+# @ trigger power(a, n), power(b, k)
+# @ requires n >= 0 and k == n // 2 and b == a * a
+# @ ensures power(a, n) == (a * power(b, k) if n % 2 == 1 else power(b, k))
 def powers_halve(a: int, n: int, b: int, k: int) -> None:
     power_by_squaring(a, n)
 
 
-#@ trigger x * power(a, n) % m, y * power(b, k) % m
-#@ requires n >= 0 and m != 0 and k == n // 2 and b % m == a * a % m
-#@ requires y % m == (x * a if n % 2 == 1 else x) % m
-#@ ensures x * power(a, n) % m == y * power(b, k) % m
+# @ trigger x * power(a, n) % m, y * power(b, k) % m
+# @ requires n >= 0 and m != 0 and k == n // 2 and b % m == a * a % m
+# @ requires y % m == (x * a if n % 2 == 1 else x) % m
+# @ ensures x * power(a, n) % m == y * power(b, k) % m
 def modular_powers_halve(x: int, a: int, n: int, y: int, b: int, k: int, m: int) -> None:
     modular_squaring(x, a, n, y, b, m)
 
 
-#@ trigger power(a, n) % m, power(b, n)
-#@ requires n >= 0 and m != 0 and b == a % m
-#@ ensures power(a, n) % m == power(b, n) % m
+# @ trigger power(a, n) % m, power(b, n)
+# @ requires n >= 0 and m != 0 and b == a % m
+# @ ensures power(a, n) % m == power(b, n) % m
 def base_reduces(a: int, b: int, n: int, m: int) -> None:
     multiple_vanishes(b, m, a // m)
     congruent_powers(a, b, n, m)
 
 
-#@ trigger power(2, n)
-#@ requires n >= 0
-#@ ensures n > 0 ==> power(2, n) % 2 == 0
-#@ ensures (power(2, n) <= 0x80 if n < 8 else power(2, n) >= 0x100)
-#@ ensures (power(2, n) <= 0x8000 if n < 16 else power(2, n) >= 0x10000)
-#@ ensures (power(2, n) <= 0x80000000 if n < 32 else power(2, n) >= 0x100000000)
-#@ ensures (power(2, n) <= 0x8000000000000000 if n < 64 else power(2, n) >= 0x10000000000000000)
+# @ trigger power(2, n)
+# @ requires n >= 0
+# @ ensures n > 0 ==> power(2, n) % 2 == 0
+# @ ensures (power(2, n) <= 0x80 if n < 8 else power(2, n) >= 0x100)
+# @ ensures (power(2, n) <= 0x8000 if n < 16 else power(2, n) >= 0x10000)
+# @ ensures (power(2, n) <= 0x80000000 if n < 32 else power(2, n) >= 0x100000000)
+# @ ensures (power(2, n) <= 0x8000000000000000 if n < 64 else power(2, n) >= 0x10000000000000000)
 def powers_of_two(n: int) -> None:
     if n > 0:
         power_step(2, n - 1)
@@ -185,16 +187,16 @@ def shifted_right(a: int, n: int, /) -> int:
     return a // power(2, n)
 
 
-#@ ensures result >= 0 and (result == 0) == (n == 0)
-#@ ensures abs(n) < power(2, result)
-#@ ensures n != 0 ==> power(2, result - 1) <= abs(n)
+# @ ensures result >= 0 and (result == 0) == (n == 0)
+# @ ensures abs(n) < power(2, result)
+# @ ensures n != 0 ==> power(2, result - 1) <= abs(n)
 @models("int.bit_length")
 def bit_length(n: int, /) -> int:
     length, limit = 0, 1
     while limit <= abs(n):
-        #@ invariant length >= 0 and limit == power(2, length)
-        #@ invariant length > 0 ==> power(2, length - 1) <= abs(n)
-        #@ decreases abs(n) - limit
+        # @ invariant length >= 0 and limit == power(2, length)
+        # @ invariant length > 0 ==> power(2, length - 1) <= abs(n)
+        # @ decreases abs(n) - limit
         length += 1
         limit *= 2
     return length

@@ -9,25 +9,25 @@ from base import T, exhausted, holds, identical, models
 from ints import machine_index, range_length
 
 
-#@ ensures 0 <= result <= min(len(a), len(b))
-#@ ensures forall i in range(result) :: identical(a[i], b[i])
-#@ ensures result < min(len(a), len(b)) ==> not identical(a[result], b[result])
+# @ ensures 0 <= result <= min(len(a), len(b))
+# @ ensures forall i in range(result) :: identical(a[i], b[i])
+# @ ensures result < min(len(a), len(b)) ==> not identical(a[result], b[result])
 def mismatch(a: list[T], b: list[T]) -> int:
     """Returns the length of the common prefix."""
     for i in range(min(len(a), len(b))):
-        #@ invariant forall k in range(i) :: identical(a[k], b[k])
+        # @ invariant forall k in range(i) :: identical(a[k], b[k])
         if not identical(a[i], b[i]):
             return i
     return min(len(a), len(b))
 
 
-#@ ensures 0 <= result <= len(xs)
-#@ ensures forall i in range(result) :: not identical(xs[i], x)
-#@ ensures result < len(xs) ==> identical(xs[result], x)
+# @ ensures 0 <= result <= len(xs)
+# @ ensures forall i in range(result) :: not identical(xs[i], x)
+# @ ensures result < len(xs) ==> identical(xs[result], x)
 def position(xs: list[T], x: T) -> int:
     """Returns the first index of x, or len(xs)."""
     for i in range(len(xs)):
-        #@ invariant forall k in range(i) :: not identical(xs[k], x)
+        # @ invariant forall k in range(i) :: not identical(xs[k], x)
         if identical(xs[i], x):
             return i
     return len(xs)
@@ -58,14 +58,14 @@ def index_between(xs: list[T], x: T, start: int, stop: int = 0x7FFFFFFFFFFFFFFF,
     return clamped(start, len(xs)) + index_of(xs[start:stop], x)
 
 
-#@ ensures len(result) == len(xs)
-#@ ensures forall i in range(len(xs)) :: identical(result[i], xs[len(xs) - 1 - i])
+# @ ensures len(result) == len(xs)
+# @ ensures forall i in range(len(xs)) :: identical(result[i], xs[len(xs) - 1 - i])
 def mirrored(xs: list[T]) -> list[T]:
     return [xs[len(xs) - 1 - i] for i in range(len(xs))]
 
 
-#@ trigger holds(mirrored(xs), x)
-#@ ensures holds(mirrored(xs), x) == holds(xs, x)
+# @ trigger holds(mirrored(xs), x)
+# @ ensures holds(mirrored(xs), x) == holds(xs, x)
 def mirror_holds(xs: list[T], x: T) -> None:
     if holds(xs, x):
         assert identical(mirrored(xs)[len(xs) - 1 - position(xs, x)], x)
@@ -123,32 +123,32 @@ def pop_index(i: int, n: int) -> int:
     return removal_index(i if -n <= i < n else machine_index(i), n)
 
 
-#@ requires 0 <= at <= len(xs)
-#@ ensures len(result) == len(xs) + 1 and identical(result[at], x)
-#@ ensures forall i in range(len(result)) :: i == at or identical(result[i], xs[i if i < at else i - 1])
+# @ requires 0 <= at <= len(xs)
+# @ ensures len(result) == len(xs) + 1 and identical(result[at], x)
+# @ ensures forall i in range(len(result)) :: i == at or identical(result[i], xs[i if i < at else i - 1])
 def inserted(xs: list[T], at: int, x: T) -> list[T]:
     return xs[:at] + [x] + xs[at:]
 
 
-#@ trigger holds(inserted(xs, at, x), y)
-#@ requires 0 <= at <= len(xs)
-#@ ensures holds(inserted(xs, at, x), y) == (identical(x, y) or holds(xs, y))
+# @ trigger holds(inserted(xs, at, x), y)
+# @ requires 0 <= at <= len(xs)
+# @ ensures holds(inserted(xs, at, x), y) == (identical(x, y) or holds(xs, y))
 def inserted_holds(xs: list[T], at: int, x: T, y: T) -> None:
     if holds(xs, y):
         i = position(xs, y)
         assert identical(inserted(xs, at, x)[i if i < at else i + 1], y)
 
 
-#@ requires 0 <= at < len(xs)
-#@ ensures len(result) == len(xs) - 1
-#@ ensures forall i in range(len(result)) :: identical(result[i], xs[i if i < at else i + 1])
+# @ requires 0 <= at < len(xs)
+# @ ensures len(result) == len(xs) - 1
+# @ ensures forall i in range(len(result)) :: identical(result[i], xs[i if i < at else i + 1])
 def removed(xs: list[T], at: int) -> list[T]:
     return xs[:at] + xs[at + 1 :]
 
 
-#@ trigger holds(removed(xs, at), y)
-#@ requires 0 <= at < len(xs) and holds(xs, y) and not identical(xs[at], y)
-#@ ensures holds(removed(xs, at), y)
+# @ trigger holds(removed(xs, at), y)
+# @ requires 0 <= at < len(xs) and holds(xs, y) and not identical(xs[at], y)
+# @ ensures holds(removed(xs, at), y)
 def removed_holds(xs: list[T], at: int, y: T) -> None:
     i = position(xs, y)
     assert identical(removed(xs, at)[i if i < at else i - 1], y)
