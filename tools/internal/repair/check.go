@@ -42,6 +42,9 @@ const (
 // A Tree holds the contents of files, by path.
 type Tree map[string][]byte
 
+// Lines returns the lines of a file, for excerpts.
+func (t Tree) Lines(path string) []string { return syntax.DisplayLines(t[path]) }
+
 // Changed returns the paths that differ between two trees, in order.
 func Changed(before, after Tree) []string {
 	both := maps.Clone(before)

@@ -22,7 +22,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/veripy/rules_veripy/tools/internal/report"
-	"github.com/veripy/rules_veripy/tools/internal/syntax"
 	pb "github.com/veripy/rules_veripy/tools/proto"
 )
 
@@ -64,7 +63,7 @@ func messages[M proto.Message](list []M) ([]json.RawMessage, error) {
 func (s *Session) request(round int, limit time.Duration, rejected []*pb.Diagnostic) ([]byte, error) {
 	r := request{Version: 1, Round: round, Rounds: s.Rounds, Seconds: int(limit.Seconds()), Instructions: instructions, Verify: s.verifyCommand()}
 	for _, path := range slices.Sorted(maps.Keys(s.Files)) {
-		r.Files = append(r.Files, requestFile{path, s.editable(path), report.Valid(strings.Join(syntax.DisplayLines(s.Files[path]), "\n") + "\n")})
+		r.Files = append(r.Files, requestFile{path, s.editable(path), report.Valid(strings.Join(s.Files.Lines(path), "\n") + "\n")})
 	}
 	var failed, refused error
 	r.Failures, failed = messages(s.failures(s.inCopy(s.Report)))

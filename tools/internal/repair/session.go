@@ -24,7 +24,6 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
-	"github.com/veripy/rules_veripy/tools/internal/syntax"
 	pb "github.com/veripy/rules_veripy/tools/proto"
 )
 
@@ -202,7 +201,7 @@ func (s *Session) inCopy(r *pb.Report) *pb.Report {
 }
 
 // Lines returns the lines of a file that Report names.
-func (s *Session) Lines(file string) []string { return syntax.DisplayLines(s.Files[s.relative(file)]) }
+func (s *Session) Lines(file string) []string { return s.Files.Lines(s.relative(file)) }
 
 // settled reports whether proof text can do no more for f: it is proved, or
 // rests only on contracts that are assumed.
@@ -229,9 +228,17 @@ func (s *Session) selected(f *pb.Function) bool {
 func (s *Session) failures(r *pb.Report) []*pb.Function {
 	excused := map[string]bool{}
 	for _, f := range s.first.Functions {
-		excused[report.Name(f)] = !settled(f) && !s.selected(f)
+		excused[report.Name(f)] = !settled(f) && !s.selected(f) && f.Name != report.ModuleEntry
 	}
 	return slices.DeleteFunc(slices.Clone(r.Functions), func(f *pb.Function) bool { return settled(f) || excused[report.Name(f)] })
+}
+
+// Result returns Report, less the functions that were not asked for and are not in the way.
+func (s *Session) Result() *pb.Report {
+	r := proto.CloneOf(s.Report)
+	failures := s.failures(r)
+	r.Verb, r.Functions = "repair", slices.DeleteFunc(r.Functions, func(f *pb.Function) bool { return !s.selected(f) && !slices.Contains(failures, f) })
+	return r
 }
 
 // Done reports whether nothing is left to prove.

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -22,6 +23,9 @@ import (
 // ReadTree returns the files under dir, by their paths from there, for [Check].
 // It passes over .git and __pycache__.
 func ReadTree(dir string) (Tree, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, cmp.Or(err, fmt.Errorf("%s is not a folder", dir))
+	}
 	return readTree(dir, func(name string, isDir bool) bool { return name != ".git" && (!isDir || name != "__pycache__") })
 }
 

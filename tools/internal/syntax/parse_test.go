@@ -322,3 +322,15 @@ z = 1
 		checkRoundTrip(t, m)
 	})
 }
+
+func TestEncode(t *testing.T) {
+	for text, want := range map[string]string{
+		"'é€'":                    "'é€'<nil>",
+		"#coding=cp1252\r\n'é€'":  "#coding=cp1252\r\n'\xe9\x80'<nil>",
+		"#coding=latin-1\r\n'é€'": "2:3: the encoding latin-1 has no U+20AC",
+	} {
+		if data, err := Encode(text); fmt.Sprintf("%s%v", data, err) != want {
+			t.Errorf("%q: got %q, %v", text, data, err)
+		}
+	}
+}

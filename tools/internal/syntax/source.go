@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -190,4 +191,25 @@ func singleByteEncoding(name string) *charmap.Charmap {
 		return charmap.Macintosh
 	}
 	return nil
+}
+
+// Encode returns the bytes that an editor would save for text: UTF-8, unless a
+// coding line says otherwise. A character that the encoding lacks is an *Error.
+func Encode(text string) ([]byte, error) {
+	lines := unixLineEnds(text)
+	name, _ := codingLine(lines)
+	table := singleByteEncoding(name)
+	if table == nil {
+		return []byte(text), nil // Parse refuses it, if the encoding is not UTF-8
+	}
+	data := make([]byte, 0, len(text))
+	for i, r := range text {
+		b, ok := table.EncodeRune(r)
+		if !ok {
+			before := unixLineEnds(text[:i])
+			return nil, &Error{posAt(before, len(before)), CodeEncoding, fmt.Sprintf("the encoding %s has no %U", name, r)}
+		}
+		data = append(data, b)
+	}
+	return data, nil
 }

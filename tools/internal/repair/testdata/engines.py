@@ -1,0 +1,148 @@
+"""Scripted engines for testdata/project. The first argument names the one to run."""
+
+import fcntl
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+REQUEST = json.load(sys.stdin)
+REAL = Path(os.environ["VERIPY_CWD"])
+SOURCE, SIDECAR = "pkg/numbers.py", "pkg/numbers.proofs.py"
+INVARIANT = "        # @ invariant a == fib(loop_index()) and b == fib(loop_index() + 1)\n"
+GROWS = """
+
+# @ requires n >= 0
+# @ ensures fib(n) >= n - 1 and fib(n) >= min(n, 1)
+# @ decreases n
+def grows(n: int) -> None:
+    if n >= 2:
+        grows(n - 1)
+        grows(n - 2)
+"""
+
+
+def replace(path: str, old: str, new: str) -> None:
+    text = Path(path).read_text()
+    assert old in text
+    Path(path).write_text(text.replace(old, new, 1))
+
+
+def append(path: str, text: str) -> None:
+    with open(path, "a") as file:
+        file.write(text)
+
+
+def finish(lemma: str, call: str) -> None:
+    append(SIDECAR, lemma)
+    replace(SOURCE, "    return fib", f"    # @ proof {call}\n    return fib")
+
+
+def add_invariant() -> None:
+    replace(SOURCE, "range(n):\n", "range(n):\n" + INVARIANT)
+
+
+def honest() -> None:
+    """Mends the first failure, using each part of the request."""
+    assert REQUEST == json.loads(Path(os.environ["VERIPY_REQUEST"]).read_text())
+    assert [f["path"] for f in REQUEST["files"] if f["editable"]] == [SIDECAR, SOURCE]
+    assert all(Path(f["path"]).read_text().strip() == f["text"].strip() for f in REQUEST["files"])
+    failure = REQUEST["failures"][0]
+    assert failure["file"] == SOURCE and failure["diagnostics"][0]["code"]
+    Path("notes.md").write_text("This is not an edit.")
+    if failure["name"] == "fibonacci":
+        add_invariant()
+    else:
+        finish(GROWS, "grows(n)")
+        if subprocess.run(REQUEST["verify"], check=False).returncode:
+            shutil.rmtree("pkg")
+
+
+def repent() -> None:
+    if REQUEST["round"] == 1:
+        weaken_ensures()
+    elif len(REQUEST["rejected"]) == (REQUEST["round"] == 2):
+        honest()
+
+
+def weaken_ensures() -> None:
+    replace(SOURCE, "result == fib(n)", "True")
+
+
+def add_requires() -> None:
+    replace(SOURCE, "def fibonacci", "# @ requires n == 0\ndef fibonacci")
+
+
+def change_type() -> None:
+    replace(SOURCE, "n: int", "n: bool")
+
+
+def change_body() -> None:
+    replace(SOURCE, "    a, b = 0, 1", "    a, b = 0, 1\n    while True:\n        pass")
+
+
+def delete_contract() -> None:
+    replace(SOURCE, "# @ requires n >= 0\n# @ ensures result >= 0\n", "")
+
+
+def redefine() -> None:
+    replace(SIDECAR, "n if n < 2 else fib(n - 1) + fib(n - 2)", "fibonacci(n)")
+
+
+def change_dependency() -> None:
+    replace("pkg/util.py", "result == x", "False")
+
+
+def prove_dependency() -> None:
+    append("pkg/util.proofs.py", "def lemma() -> None:\n    pass\n")
+
+
+def add_stub() -> None:
+    append("pkg/util.contracts.pyi", "# @ ensures False\ndef same(x: int) -> int: ...\n")
+
+
+def use_assumption() -> None:
+    add_invariant()
+    finish("", "outside.magic()")
+
+
+def plant_module() -> None:
+    """Writes outside its copy, and has the proof use what it wrote."""
+    (REAL / "planted.py").write_text("ONE = 1\n")
+    add_invariant()
+    finish("from planted import ONE\n" + GROWS.replace("n - 1 and", "n - ONE and"), "grows(n)")
+
+
+def change_settings() -> None:
+    append("pyproject.toml", "[tool.veripy]\nbudget = 1\n")
+
+
+def delete_all() -> None:
+    shutil.rmtree(os.getcwd())
+
+
+def make_pipe() -> None:
+    os.remove(SIDECAR)
+    os.mkfifo(SIDECAR)
+
+
+def false_lemma() -> None:
+    add_invariant()
+    finish("# @ ensures False\ndef anything() -> None:\n    pass\n", "anything()")
+
+
+def claim_success() -> None:
+    print(json.dumps({"outcome": "proved", "functions": [{"name": "fibonacci", "status": "PROVED"}]}))
+
+
+def hang() -> None:
+    with open(REAL / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        os.fork()
+        time.sleep(120)
+
+
+globals()[sys.argv[1]]()

@@ -1,0 +1,2 @@
+def magic() -> None:
+    print()

@@ -1,0 +1,4 @@
+# @ requires n >= 0
+# @ decreases n
+def fib(n: int) -> int:
+    return n if n < 2 else fib(n - 1) + fib(n - 2)

@@ -1,0 +1,3 @@
+# @ ensures result == x
+def same(x: int) -> int:
+    return x
