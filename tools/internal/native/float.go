@@ -55,8 +55,6 @@ func binary(op string, x, y float64) (ir.Value, error) {
 	switch op {
 	case "add":
 		return x + y, nil
-	case "sub":
-		return x - y, nil
 	case "mul":
 		return x * y, nil
 	case "div":

@@ -77,9 +77,12 @@ def float_bool(x: float, /) -> bool:
 
 
 @models("float")
+def float_of_float(x: float = 0.0, /) -> float:
+    return x
+
+
 @models("float.__pos__")
-@models("float.conjugate")
-def float_itself(x: float = 0.0, /) -> float:
+def float_pos(x: float, /) -> float:
     return x
 
 
