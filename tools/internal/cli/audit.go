@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
@@ -18,7 +16,7 @@ func init() {
 	register(verb{name: "audit", usage: "FILE", summary: "Check that a JSON report or a sealed archive is about this tree.", setup: setupAudit})
 }
 
-func addTreeFlags(flags *pflag.FlagSet) *seal.Tree {
+func addTreeFlags(flags *flagSet) *seal.Tree {
 	tree := &seal.Tree{}
 	flags.StringVar(&tree.Root, "root", ".", "the `folder` that the report's paths are relative to")
 	flags.StringArrayVar(&tree.Path, "path", nil, "look in this `folder` for modules that are not under the root (repeatable)")
@@ -42,7 +40,7 @@ func readReport(path string) (r *pb.Report, archive *seal.Archive, err error) {
 	return r, archive, nil
 }
 
-func setupAudit(flags *pflag.FlagSet) runFunc {
+func setupAudit(flags *flagSet) runFunc {
 	tree := addTreeFlags(flags)
 	alone := flags.Bool("no-tree", false, "check an archive on its own")
 	reprove := flags.Bool("reprove", false, "also prove everything again, trusting no stored result")

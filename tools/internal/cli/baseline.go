@@ -5,8 +5,6 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/report"
 	pb "github.com/veripy/rules_veripy/tools/proto"
 )
@@ -17,7 +15,7 @@ type baselineFlags struct {
 	update bool
 }
 
-func addBaselineFlags(flags *pflag.FlagSet) *baselineFlags {
+func addBaselineFlags(flags *flagSet) *baselineFlags {
 	b := &baselineFlags{}
 	flags.StringVar(&b.path, "baseline", "", "fail unless what is proved is what this `file` lists")
 	flags.BoolVar(&b.update, "update-baseline", false, "write the baseline instead, if everything is proved")

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
 )
@@ -13,7 +11,7 @@ func init() {
 	register(verb{name: "check", usage: "PATH...", summary: "Say which functions are admitted, without proving them.", setup: setupCheck})
 }
 
-func setupCheck(flags *pflag.FlagSet) runFunc {
+func setupCheck(flags *flagSet) runFunc {
 	selection := addSelectionFlags(flags)
 	flags.BoolVar(&selection.All, "all", false, "include functions with no contract, and rank what blocks admission")
 	settings, out, jobs := addProjectFlags(flags), addOutputFlags(flags), addJobsFlag(flags)

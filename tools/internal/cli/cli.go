@@ -22,6 +22,8 @@ type Env struct {
 	Stdout, Stderr io.Writer
 }
 
+type flagSet = pflag.FlagSet
+
 // A verb is a subcommand.
 type verb struct {
 	name    string

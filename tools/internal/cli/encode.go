@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
 )
@@ -13,7 +11,7 @@ func init() {
 	register(verb{name: "encode", summary: "Turn a target's sources into models and a source map.", action: true, setup: setupEncode})
 }
 
-func setupEncode(flags *pflag.FlagSet) runFunc {
+func setupEncode(flags *flagSet) runFunc {
 	modules := addModuleFlags(flags, addConfigFlags(flags))
 	outputs := flags.StringArray("model", nil, "write a model to this `file`; if repeated, the functions are shared out")
 	mapOutput := flags.String("source-map", "", "write the source map to this `file`")

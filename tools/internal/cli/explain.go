@@ -7,8 +7,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/model"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
@@ -19,7 +17,7 @@ func init() {
 	register(verb{name: "explain", usage: "PATH...", summary: "Show what is proved of each function, and the invariants inferred.", setup: setupExplain})
 }
 
-func setupExplain(flags *pflag.FlagSet) runFunc {
+func setupExplain(flags *flagSet) runFunc {
 	write := flags.Bool("write", false, "insert the inferred clauses of the proved functions, changing only comments")
 	selection, tools, settings := addSelectionFlags(flags), addToolFlags(flags), addProjectFlags(flags)
 	out := &outputFlags{}

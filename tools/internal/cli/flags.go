@@ -7,21 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 )
 
 // configFlags override the settings in pyproject.toml.
 type configFlags struct {
-	set   *pflag.FlagSet
+	set   *flagSet
 	file  string
 	given config.Config
 }
 
 // addConfigFlags adds the settings that proofs depend on.
-func addConfigFlags(flags *pflag.FlagSet) *configFlags {
+func addConfigFlags(flags *flagSet) *configFlags {
 	c, defaults := &configFlags{set: flags}, config.Default()
 	flags.StringVar(&c.file, "config", "", "read [tool.veripy] from this `file` instead of the nearest pyproject.toml")
 	flags.StringVar(&c.given.PythonVersion, "python-version", defaults.PythonVersion, "the `version` of Python to model")
@@ -32,7 +30,7 @@ func addConfigFlags(flags *pflag.FlagSet) *configFlags {
 }
 
 // addProjectFlags adds the settings, and the folders that imports resolve from.
-func addProjectFlags(flags *pflag.FlagSet) *configFlags {
+func addProjectFlags(flags *flagSet) *configFlags {
 	c := addConfigFlags(flags)
 	flags.StringArrayVar(&c.given.Path, "path", nil, "also resolve imports from this `folder` (repeatable)")
 	flags.StringArrayVar(&c.given.Contracts, "contracts", nil, "a `folder` of .contracts.pyi files (repeatable)")
@@ -69,7 +67,7 @@ func (c *configFlags) load(near string) (cfg config.Config, err error) {
 	return cfg, nil
 }
 
-func override[T any](flags *pflag.FlagSet, name string, setting *T, value T) {
+func override[T any](flags *flagSet, name string, setting *T, value T) {
 	if flags.Changed(name) {
 		*setting = value
 	}
@@ -104,14 +102,14 @@ func (c *configFlags) open(paths []string) (config.Config, []*pipeline.Project, 
 }
 
 // addSelectionFlags adds --function.
-func addSelectionFlags(flags *pflag.FlagSet) *pipeline.Selection {
+func addSelectionFlags(flags *flagSet) *pipeline.Selection {
 	s := &pipeline.Selection{}
 	flags.StringArrayVar(&s.Functions, "function", nil, "only the function of this `name`, as in split or Bucket.take (repeatable)")
 	return s
 }
 
 // addJobsFlag adds --jobs, and returns how to get its value.
-func addJobsFlag(flags *pflag.FlagSet) func() int {
+func addJobsFlag(flags *flagSet) func() int {
 	jobs := flags.UintP("jobs", "j", 0, "work on this `many` things at once (default one for each core)")
 	return func() int {
 		if *jobs == 0 {
@@ -127,7 +125,7 @@ type moduleFlags struct {
 	files [3][]string // by pipeline.Use
 }
 
-func addModuleFlags(flags *pflag.FlagSet, settings *configFlags) *moduleFlags {
+func addModuleFlags(flags *flagSet, settings *configFlags) *moduleFlags {
 	m := &moduleFlags{configFlags: settings}
 	flags.StringArrayVar(&m.files[pipeline.Own], "src", nil, "`MODULE=PATH` of a source or sidecar of this target (repeatable)")
 	flags.StringArrayVar(&m.files[pipeline.Dependency], "dep", nil, "`MODULE=PATH` of one that its own target proves (repeatable)")

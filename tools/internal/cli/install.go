@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/toolchains/pins"
 	"github.com/veripy/rules_veripy/tools/internal/conda"
 )
@@ -18,7 +16,7 @@ func init() {
 	register(verb{name: "install", usage: "[TOOL...]", summary: "Install the pinned Z3, Lean or Python, for use without Bazel.", setup: setupInstall})
 }
 
-func setupInstall(flags *pflag.FlagSet) runFunc {
+func setupInstall(flags *flagSet) runFunc {
 	mirror := flags.String("mirror", "", "the `URL` of a conda-forge mirror, instead of the pinned one")
 	return func(ctx context.Context, env *Env, names []string) error {
 		lock, err := pins.Load()

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
@@ -21,7 +20,7 @@ type outputFlags struct {
 	sarif, html, markdown string
 }
 
-func addOutputFlags(flags *pflag.FlagSet) *outputFlags {
+func addOutputFlags(flags *flagSet) *outputFlags {
 	o := &outputFlags{}
 	flags.BoolVar(&o.json, "json", false, "print the report as JSON")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "do not list the functions that pass")

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/model"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
@@ -16,7 +14,7 @@ func init() {
 	register(verb{name: "prove", summary: "Run a prover on a model. A failed proof is a result, not an error.", action: true, setup: setupProve})
 }
 
-func setupProve(flags *pflag.FlagSet) runFunc {
+func setupProve(flags *flagSet) runFunc {
 	input := flags.String("model", "", "the model `file`")
 	name := flags.String("backend", "z3", "the `prover`: z3, cvc5 or lean")
 	path := flags.String("prover", "", "the `path` of its executable")
@@ -28,7 +26,7 @@ func setupProve(flags *pflag.FlagSet) runFunc {
 		if *input == "" || *output == "" {
 			return usagef("--model and --result are required")
 		}
-		backend, err := pipeline.FindBackend(*name, *path, *z3)
+		backend, err := pipeline.FindBackendWith(*name, *path, *z3)
 		if err != nil {
 			return err
 		}

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/model"
 	"github.com/veripy/rules_veripy/tools/internal/report"
 	"github.com/veripy/rules_veripy/tools/internal/seal"
@@ -19,7 +17,7 @@ func init() {
 	register(verb{name: "report", usage: "PATH...", summary: "Merge stored reports, and show them as text, SARIF, Markdown or HTML.", setup: setupReport})
 }
 
-func setupReport(flags *pflag.FlagSet) runFunc {
+func setupReport(flags *flagSet) runFunc {
 	tree, out := addTreeFlags(flags), addOutputFlags(flags)
 	return func(_ context.Context, env *Env, paths []string) error {
 		files, err := reportFiles(paths)

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/model"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
@@ -15,7 +13,7 @@ func init() {
 	register(verb{name: "seal", usage: "PATH...", summary: "Verify, and write one archive of the sources, models, results and report.", setup: setupSeal})
 }
 
-func setupSeal(flags *pflag.FlagSet) runFunc {
+func setupSeal(flags *flagSet) runFunc {
 	path := flags.StringP("output", "o", "", "write the archive to this `file`")
 	tools, settings := addToolFlags(flags), addProjectFlags(flags)
 	inputs := addEvidenceFlags(flags, addModuleFlags(flags, settings))

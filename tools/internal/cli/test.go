@@ -6,8 +6,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
 	pb "github.com/veripy/rules_veripy/tools/proto"
@@ -24,7 +22,7 @@ type evidenceFlags struct {
 	sourceMaps, models, results []string
 }
 
-func addEvidenceFlags(flags *pflag.FlagSet, modules *moduleFlags) *evidenceFlags {
+func addEvidenceFlags(flags *flagSet, modules *moduleFlags) *evidenceFlags {
 	e := &evidenceFlags{moduleFlags: modules}
 	flags.StringVar(&e.label, "label", "", "the `label` of the target")
 	flags.StringArrayVar(&e.sourceMaps, "source-map", nil, "a source map `file`, of this target or a dependency (repeatable)")
@@ -81,7 +79,7 @@ func (e *evidenceFlags) judge(ctx context.Context, tools *toolFlags) (*pb.Report
 	return r, project, evidence, err
 }
 
-func setupTest(flags *pflag.FlagSet) runFunc {
+func setupTest(flags *flagSet) runFunc {
 	inputs, tools, baseline := addEvidenceFlags(flags, addModuleFlags(flags, addConfigFlags(flags))), addToolFlags(flags), addBaselineFlags(flags)
 	only := flags.String("report", "", "only write the JSON report to this `file`, and exit 0 whatever it says")
 	return func(ctx context.Context, env *Env, _ []string) error {

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/conda"
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -24,7 +22,7 @@ type backendFlags struct {
 	paths    map[string]*string
 }
 
-func addBackendFlags(flags *pflag.FlagSet) *backendFlags {
+func addBackendFlags(flags *flagSet) *backendFlags {
 	b := &backendFlags{paths: map[string]*string{}}
 	flags.StringSliceVar(&b.selected, "backend", []string{"z3"}, "the `prover`: z3, cvc5 or lean; if repeated, each must prove")
 	for _, name := range pipeline.BackendNames() {
@@ -47,7 +45,7 @@ func (b *backendFlags) find() ([]pipeline.Backend, error) {
 	names, err := b.names()
 	backends := make([]pipeline.Backend, len(names))
 	for i, name := range names {
-		if backends[i], err = pipeline.FindBackend(name, *b.paths[name], *b.paths["z3"]); err != nil {
+		if backends[i], err = pipeline.FindBackendWith(name, *b.paths[name], *b.paths["z3"]); err != nil {
 			break
 		}
 	}
@@ -60,7 +58,7 @@ type pythonFlags struct {
 	unpacked      string // a temporary folder
 }
 
-func addPythonFlags(flags *pflag.FlagSet) *pythonFlags {
+func addPythonFlags(flags *flagSet) *pythonFlags {
 	p := &pythonFlags{}
 	flags.StringVar(&p.path, "python", "", "the `path` of the interpreter to replay on, instead of the one on PATH")
 	flags.StringVar(&p.archive, "python-archive", "", "a conda `package` of the interpreter, unpacked only if it is needed")
@@ -97,7 +95,7 @@ type toolFlags struct {
 	trust    []string
 }
 
-func addToolFlags(flags *pflag.FlagSet) *toolFlags {
+func addToolFlags(flags *flagSet) *toolFlags {
 	t := &toolFlags{backends: addBackendFlags(flags), python: addPythonFlags(flags), jobs: addJobsFlag(flags)}
 	flags.StringArrayVar(&t.trust, "trust", nil, "accept the assumed contract `NAME=DIGEST` (repeatable)")
 	return t

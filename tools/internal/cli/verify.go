@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 )
 
@@ -12,7 +10,7 @@ func init() {
 	register(verb{name: "verify", usage: "PATH...", summary: "Prove every function that has a contract.", setup: setupVerify})
 }
 
-func setupVerify(flags *pflag.FlagSet) runFunc {
+func setupVerify(flags *flagSet) runFunc {
 	selection, tools, settings := addSelectionFlags(flags), addToolFlags(flags), addProjectFlags(flags)
 	out, baseline := addOutputFlags(flags), addBaselineFlags(flags)
 	crossCheck := flags.Bool("cross-check", false, "also search for counterexamples to what is proved, as a check on veripy itself")

@@ -25,9 +25,12 @@ func BackendNames() []string { return []string{"z3", "cvc5", "lean"} }
 // ErrMissing is matched by the error for a tool that was not named and is not installed.
 var ErrMissing = errors.New("is not installed")
 
-// FindBackend returns a back end. Each of its programs is at the path given, or
-// if that is empty on PATH, or where `veripy install` puts it.
-func FindBackend(name, path, z3 string) (b Backend, err error) {
+// FindBackend returns a back end: at the path given, or if that is empty on
+// PATH, or where `veripy install` puts it.
+func FindBackend(name, path string) (Backend, error) { return FindBackendWith(name, path, "") }
+
+// FindBackendWith is FindBackend with a path given for Z3 too.
+func FindBackendWith(name, path, z3 string) (b Backend, err error) {
 	if !slices.Contains(BackendNames(), name) {
 		return b, fmt.Errorf("unknown back end %q; the back ends are z3, cvc5 and lean", name)
 	}
