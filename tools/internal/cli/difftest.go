@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/difftest"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
@@ -18,7 +16,7 @@ func init() {
 	register(verb{name: "difftest", usage: "PATH...", summary: "Compare the model with CPython on generated inputs.", setup: setupDifftest})
 }
 
-func setupDifftest(flags *pflag.FlagSet) runFunc {
+func setupDifftest(flags *flagSet) runFunc {
 	selection := addSelectionFlags(flags)
 	selection.All = true
 	inputs := flags.Uint("inputs", difftest.DefaultInputs, "compare this `many` calls of each function")

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/guard"
@@ -33,7 +31,7 @@ type guardCommand struct {
 	out                           *outputFlags
 }
 
-func setupGuard(flags *pflag.FlagSet) runFunc {
+func setupGuard(flags *flagSet) runFunc {
 	g := &guardCommand{}
 	flags.BoolVar(&g.postconditions, "postconditions", false, "also check results, exceptions and postconditions")
 	flags.BoolVar(&g.allowUnproved, "allow-unproved", false, "also guard functions that are not proved")

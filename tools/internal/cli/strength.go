@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
@@ -22,7 +20,7 @@ func init() {
 	register(verb{name: "strength", usage: "PATH...", summary: "List the wrong versions of a proved function that its contract allows.", setup: setupStrength})
 }
 
-func setupStrength(flags *pflag.FlagSet) runFunc {
+func setupStrength(flags *flagSet) runFunc {
 	least := flags.Uint("min-score", 0, "fail if a contract scores under this `percentage`")
 	selection, tools, settings, out := addSelectionFlags(flags), addToolFlags(flags), addProjectFlags(flags), addOutputFlags(flags)
 	return func(ctx context.Context, env *Env, paths []string) error {
