@@ -34,7 +34,7 @@ func setupLSP(flags *pflag.FlagSet) runFunc {
 				if err != nil {
 					return nil, err
 				}
-				options.Detailed = true
+				options.Detailed, options.Explain = true, true
 				return verifyOnce(ctx, options, projects)
 			},
 		})

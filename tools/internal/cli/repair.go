@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -150,8 +151,13 @@ func (c *repairCommand) verifyCommand(options pipeline.Options) ([]string, error
 		fmt.Sprint("--budget=", c.Config.Budget), fmt.Sprint("--seed=", c.Config.Seed),
 	}
 	for _, b := range options.Backends {
-		path, failure := filepath.Abs(b.Path)
-		command, err = append(command, "--backend="+b.Name, "--"+b.Name+"="+path), errors.Join(err, failure)
+		command = append(command, "--backend="+b.Name)
+		for _, tool := range [][2]string{{b.Name, b.Path}, {"z3", b.Z3}} {
+			path, failure := filepath.Abs(tool[1])
+			if flag := "--" + tool[0] + "=" + path; tool[1] != "" && !slices.Contains(command, flag) {
+				command, err = append(command, flag), errors.Join(err, failure)
+			}
+		}
 	}
 	for _, trusted := range c.tools.trust {
 		command = append(command, "--trust="+trusted)

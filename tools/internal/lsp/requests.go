@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
@@ -73,6 +74,8 @@ func (s *server) Hover(_ context.Context, p *protocol.HoverParams) (*protocol.Ho
 // describe returns a verdict in Markdown. It is one indented code block, so the
 // user's text cannot be taken for markup.
 func describe(f *pb.Function) string {
+	f = proto.CloneOf(f)
+	f.Proposition = "" // too long for a pop-up
 	text := report.Printer{}.Function(f)
 	list := func(title string, items []string) {
 		if len(items) > 0 {
@@ -106,7 +109,7 @@ func (s *server) CodeAction(_ context.Context, p *protocol.CodeActionParams) ([]
 			lineEnd = "\r\n"
 		}
 		for _, line := range slices.Sorted(maps.Keys(insertions)) {
-			at, text := protocol.Position{Line: uint32(line - 1)}, strings.Join(insertions[line], lineEnd)+lineEnd
+			at, text := protocol.Position{Line: uint32(line)}, strings.Join(insertions[line], lineEnd)+lineEnd
 			edits = append(edits, protocol.TextEdit{Range: protocol.Range{Start: at, End: at}, NewText: text})
 		}
 		if len(edits) > 0 {
