@@ -5,8 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/adopt"
 )
 
@@ -14,7 +12,7 @@ func init() {
 	register(verb{name: "init", usage: "[FOLDER]", summary: "Add rules_veripy to a Bazel workspace.", setup: setupInit})
 }
 
-func setupInit(flags *pflag.FlagSet) runFunc {
+func setupInit(flags *flagSet) runFunc {
 	var o adopt.Options
 	flags.BoolVar(&o.Wrapper, "wrapper", false, "install tools/bazel, which makes Bazel accept //...:verify, unless there is one")
 	flags.StringVar(&o.Remote, "git", "", "take the module from this git `URL` instead of a registry")

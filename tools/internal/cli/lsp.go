@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/lsp"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
@@ -16,7 +14,7 @@ func init() {
 	register(verb{name: "lsp", summary: "Serve an editor on standard input and output.", setup: setupLSP})
 }
 
-func setupLSP(flags *pflag.FlagSet) runFunc {
+func setupLSP(flags *flagSet) runFunc {
 	tools, settings := addToolFlags(flags), addProjectFlags(flags)
 	flags.Bool("stdio", true, "accepted because some editors pass it")
 	return func(ctx context.Context, env *Env, _ []string) error {

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/repair"
@@ -36,7 +34,7 @@ type repairCommand struct {
 	out          *outputFlags
 }
 
-func setupRepair(flags *pflag.FlagSet) runFunc {
+func setupRepair(flags *flagSet) runFunc {
 	c := &repairCommand{}
 	flags.StringVar(&c.Engine, "engine", "", "the shell `command` that edits a copy of the files")
 	flags.BoolVar(&c.apply, "apply", false, "write the edits to the real files, if they complete the proof")
