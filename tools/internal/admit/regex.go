@@ -98,11 +98,20 @@ func regexParameters(op string) []string {
 
 // regexCall lowers re.op(...), or returns nil.
 func (l *lowerer) regexCall(op string, call *syntax.Call) *ir.Node {
-	params := regexParameters(op)
-	if params == nil && op != "compile" {
-		return nil
+	switch {
+	case op == "compile":
+		return l.withPattern(op, call, func(r regexLowerer, _ []syntax.Expr) *ir.Node {
+			return ir.NewConst(ir.RecordOf(regexDecl("Pattern", r.re.Pattern)), ir.Seq{})
+		})
+	case regexParameters(op) != nil:
+		return l.withPattern(op, call, func(r regexLowerer, args []syntax.Expr) *ir.Node { return r.operation(op, args) })
 	}
-	args := l.arguments(call, slices.Concat([]string{"pattern"}, params, []string{"flags?"})...)
+	return nil
+}
+
+// withPattern gives body the pattern of a call of re.op, and its [regexParameters].
+func (l *lowerer) withPattern(op string, call *syntax.Call, body func(regexLowerer, []syntax.Expr) *ir.Node) *ir.Node {
+	args := l.arguments(call, slices.Concat([]string{"pattern"}, regexParameters(op), []string{"flags?"})...)
 	var flags regex.Flags
 	if e := args[len(args)-1]; e != nil {
 		flags = l.regexFlags(l.expr(e))
@@ -116,10 +125,32 @@ func (l *lowerer) regexCall(op string, call *syntax.Call) *ir.Node {
 		default:
 			p = l.compileRegex(l.constantText(source, ir.Str, "unsupported-regex", "the pattern"), flags)
 		}
-		if op == "compile" {
-			return ir.NewConst(ir.RecordOf(regexDecl("Pattern", p)), ir.Seq{})
+		return body(l.regexLowerer(p), args[1:])
+	})
+}
+
+// finditer returns the list of matches if call is of re.finditer or of a
+// pattern's finditer, and otherwise nil.
+func (l *lowerer) finditer(call *syntax.Call) *ir.Node {
+	const op = "finditer"
+	matches := func(r regexLowerer, args []syntax.Expr) *ir.Node {
+		return r.all(r.subject(args[0]), ir.NewInt(0), func(text, all *ir.Node) *ir.Node {
+			return r.mapped(all, func(spans *ir.Node) *ir.Node { return r.match(text, spans) })
+		})
+	}
+	if l.external(call.Func) == "re."+op {
+		return l.withPattern(op, call, matches)
+	}
+	method, ok := call.Func.(*syntax.Attribute)
+	if !ok || method.Attr != op {
+		return nil
+	}
+	return l.with1(l.expr(method.Value), func(recv *ir.Node) *ir.Node {
+		class, p := l.regexOf(recv.Type)
+		if class != "Pattern" {
+			panic(l.badRegex("finditer is modelled only for a constant pattern"))
 		}
-		return l.regexLowerer(p).operation(op, args[1:])
+		return matches(l.regexLowerer(p), l.arguments(call, regexParameters(op)...))
 	})
 }
 

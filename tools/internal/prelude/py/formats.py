@@ -93,3 +93,8 @@ def formatted_float(x: float, spec: str, width: int) -> str:
 def plain_replacement(repl: S) -> S:
     """A backslash in what re.sub inserts would be read as an escape."""
     return repl
+
+
+@models("re.escape")
+def re_escape(pattern: str) -> str:
+    return "".join(["\\" + c if c in "()[]{}?*+-|^$\\.&~# \t\n\r\v\f" else c for c in pattern])

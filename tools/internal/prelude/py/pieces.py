@@ -318,6 +318,7 @@ def text_count(s: S, sub: S, start: int | None = None, end: int | None = None, /
 #@ requires len(before) > 0
 #@ ensures limit == 0 or before == after or not inside(s, before) ==> result == s
 #@ ensures len(after) <= len(before) ==> len(result) <= len(s)
+#@ ensures len(after) < len(before) and limit != 0 and inside(s, before) ==> len(result) < len(s)
 #@ ensures len(after) >= len(before) ==> len(result) >= len(s)
 #@ ensures len(s) > 0 and len(after) > 0 ==> len(result) > 0
 #@ ensures forall c in result :: holds(after, c) or holds(s, c) and not (
@@ -335,6 +336,8 @@ def replaced(s: list[int], before: list[int], after: list[int], limit: int) -> l
         #@ invariant limit == 0 or not inside(s, before) ==> done == 0
         #@ invariant done == 0 or before == after ==> out == s[:i]
         #@ invariant len(after) <= len(before) ==> len(out) <= i
+        #@ invariant len(after) < len(before) and done > 0 ==> len(out) < i
+        #@ invariant done == 0 and limit != 0 ==> forall k in range(i) :: not occurs(s, before, k)
         #@ invariant len(after) >= len(before) ==> len(out) >= i
         #@ invariant i > 0 and len(after) > 0 ==> len(out) > 0
         #@ invariant forall c in out :: holds(after, c) or holds(s, c) and not (
