@@ -62,7 +62,7 @@ func (l *lowerer) with1(n *ir.Node, body func(*ir.Node) *ir.Node) *ir.Node {
 	switch {
 	case n.Type == ir.Never:
 		return n
-	case n.Op == ir.Const:
+	case n.Op == ir.Const && (n.Name != "" || !holdsMutable(n.Type)), n.Op == ir.Old, l.pinned[n]:
 		return body(n)
 	case n.Op == ir.Block && len(n.Args) > 0 && n.Args[len(n.Args)-1].Type == n.Type && holdsMutable(n.Type):
 		last := len(n.Args) - 1
@@ -71,14 +71,18 @@ func (l *lowerer) with1(n *ir.Node, body func(*ir.Node) *ir.Node) *ir.Node {
 		return l.withPlace(n, body)
 	}
 	v := temp(n.Type)
-	l.origins[v] = n
+	if l.origins[v] = n; holdsMutable(n.Type) {
+		l.origins[v] = nil // its contents may change
+	}
 	return l.let(v, n, body(v.Load()))
 }
 
 // withPlace fixes the indices of a place and checks that it exists.
 func (l *lowerer) withPlace(place *ir.Node, body func(*ir.Node) *ir.Node) *ir.Node {
 	return l.pin(place, func(place *ir.Node) *ir.Node {
+		l.pinned[place] = true
 		rest, root := body(place), place.Root()
+		delete(l.pinned, place)
 		moved := rest.Any(func(n *ir.Node) bool { return n.Op == ir.Assign && n.Var == root })
 		if moved || l.displaces(rest, place) {
 			// The place may come to hold another object. Keep a reference to this one,
@@ -101,6 +105,9 @@ func (l *lowerer) withPlace(place *ir.Node, body func(*ir.Node) *ir.Node) *ir.No
 
 // pin gives body a fresh copy of place whose indices have been evaluated.
 func (l *lowerer) pin(place *ir.Node, body func(*ir.Node) *ir.Node) *ir.Node {
+	if l.pinned[place] {
+		return body(place)
+	}
 	pinned := *place
 	if place.Op == ir.Load {
 		return body(&pinned)
@@ -126,7 +133,7 @@ func (l *lowerer) pin(place *ir.Node, body func(*ir.Node) *ir.Node) *ir.Node {
 func (l *lowerer) displaces(n, place *ir.Node) bool {
 	depth := placeDepth(place)
 	return depth > 0 && n.Any(func(m *ir.Node) (found bool) {
-		l.updated(m, func(p *ir.Node) {
+		m.Updated(func(p *ir.Node) {
 			found = found || placeDepth(p) < depth && l.mayShare(p.Root(), place.Root()) && !apart(p, place)
 		})
 		return found
@@ -190,7 +197,7 @@ func (l *lowerer) let(v *ir.Var, value, body *ir.Node) *ir.Node {
 		if isUse(n) {
 			uses++
 		}
-		l.updated(n, func(p *ir.Node) {
+		n.Updated(func(p *ir.Node) {
 			// A place has no effects, and its root must stay a variable.
 			fixed = fixed || p.Root() == v || !l.readsOnly(value) && p.Any(isUse)
 		})
@@ -255,7 +262,7 @@ func (l *lowerer) disturbs(n, e *ir.Node) bool {
 		return e.Any(func(r *ir.Node) bool { return r.Op == ir.Load && pred(r.Var) })
 	}
 	return n.Any(func(m *ir.Node) (found bool) {
-		l.updated(m, func(p *ir.Node) {
+		m.Updated(func(p *ir.Node) {
 			found = found || reads(func(v *ir.Var) bool { return l.mayShare(v, p.Root()) })
 		})
 		return found || m.Op == ir.Assign && reads(func(v *ir.Var) bool { return v == m.Var })
@@ -267,19 +274,6 @@ func (l *lowerer) mayShare(a, b *ir.Var) bool {
 	return a == b || l.param(a) != nil && l.param(b) != nil && ir.MayCoincide(a.Type, b.Type)
 }
 
-// updated is [ir.Node.Updated], but allows for callees that are still being lowered.
-func (l *lowerer) updated(n *ir.Node, visit func(place *ir.Node)) {
-	if n.Op != ir.Call || !l.s.unfinished(n.Func) {
-		n.Updated(visit)
-		return
-	}
-	for i, a := range n.Args {
-		if a.IsPlace() && holdsMutable(a.Type) && (n.Func.Params[i].Mutates || !n.Func.Contract && l.s.mayWrite(n.Func)) {
-			visit(a)
-		}
-	}
-}
-
 // readsOnly reports whether n changes no variable that is visible outside it.
 // It may raise. Such a node can be the body of a Forall, Exists or Build.
 func (l *lowerer) readsOnly(n *ir.Node) bool {
@@ -288,7 +282,7 @@ func (l *lowerer) readsOnly(n *ir.Node) bool {
 		if m.Op == ir.Assign && (m.Var.Name == "" || l.inner[m.Var]) {
 			own[m.Var] = true
 		}
-		l.updated(m, func(p *ir.Node) { found = found || !own[p.Root()] })
+		m.Updated(func(p *ir.Node) { found = found || !own[p.Root()] })
 		return found || m.Op == ir.Assign && !own[m.Var]
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -85,6 +86,18 @@ func (m *Module) Files() []*File {
 		}
 	}
 	return files
+}
+
+// Loaded returns the modules that have been found so far, by name.
+func (fs *Files) Loaded() []*Module {
+	var found []*Module
+	for _, load := range fs.modules.Range {
+		if m := load.(func() *Module)(); m != nil {
+			found = append(found, m)
+		}
+	}
+	slices.SortFunc(found, func(a, b *Module) int { return strings.Compare(a.Name, b.Name) })
+	return found
 }
 
 // Module returns the module with this dotted name, or nil if it has no file.
