@@ -26,7 +26,7 @@ func (l *lowerer) modelledCall(call *syntax.Call) *ir.Node {
 	}
 	switch callee := l.static(call.Func).(type) {
 	case library:
-		return l.libraryCall(string(callee), call)
+		return l.callLibrary(string(callee), call)
 	case *function:
 		if callee.kind == classMethod && attr != nil {
 			return l.callFunction(callee, l.classOf(attr.Value), nil, call)
@@ -57,9 +57,11 @@ func (l *lowerer) modelledCall(call *syntax.Call) *ir.Node {
 }
 
 // apply calls the callable expression fn (a lambda, a function's name, str.lower, d.get) on args.
-func (l *lowerer) apply(fn syntax.Expr, args ...*ir.Node) *ir.Node { return l.expr(l.callOf(fn, args)) }
+func (l *lowerer) apply(fn syntax.Expr, args ...*ir.Node) *ir.Node {
+	return l.expr(l.synthesize(fn, args))
+}
 
-func (l *lowerer) callOf(fn syntax.Expr, args []*ir.Node) *syntax.Call {
+func (l *lowerer) synthesize(fn syntax.Expr, args []*ir.Node) *syntax.Call {
 	call := &syntax.Call{Span: l.span, Func: fn}
 	for _, a := range args {
 		call.Args = append(call.Args, l.quote(a))
@@ -88,7 +90,7 @@ func (l *lowerer) inline(lambda *syntax.Lambda, call *syntax.Call) *ir.Node {
 	})
 }
 
-func (l *lowerer) libraryCall(name string, call *syntax.Call) *ir.Node {
+func (l *lowerer) callLibrary(name string, call *syntax.Call) *ir.Node {
 	if word, ok := strings.CutPrefix(name, "contract."); ok {
 		return l.contractCall(word, call)
 	}

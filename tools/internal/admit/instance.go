@@ -177,7 +177,7 @@ const maxPasses = 24
 
 func (l *lowerer) lowerFunction() {
 	in := l.inst
-	fn, f := in.fn, in.f
+	fn := in.fn
 	if fn.global != nil {
 		add(&in.needs.globals, fn.global)
 	}

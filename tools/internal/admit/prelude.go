@@ -45,7 +45,7 @@ func (l *lowerer) prelude(name string, args ...*ir.Node) *ir.Node {
 	if fn == nil {
 		panic("the prelude has no " + name)
 	}
-	return l.overloaded(name, []*function{fn}, nil, l.callOf(nil, args), true)
+	return l.overloaded(name, []*function{fn}, nil, l.synthesize(nil, args), true)
 }
 
 // models returns the definitions of a built-in. The prelude sees only those that rank no higher than itself.
@@ -61,12 +61,12 @@ func (l *lowerer) models(name string) (fns []*function) {
 
 // model calls the first def that @models(name) and accepts args, splitting unions if need be. It returns nil if there is none.
 func (l *lowerer) model(name string, args ...*ir.Node) *ir.Node {
-	return l.overloaded(name, l.models(name), nil, l.callOf(nil, args), false)
+	return l.overloaded(name, l.models(name), nil, l.synthesize(nil, args), false)
 }
 
 // needModel is model, but refuses if there is none.
 func (l *lowerer) needModel(name string, args ...*ir.Node) *ir.Node {
-	return l.modelCall(name, nil, l.callOf(nil, args))
+	return l.modelCall(name, nil, l.synthesize(nil, args))
 }
 
 // modelCall is model for the arguments of a call, after recv unless that is nil. It refuses if there is no model.

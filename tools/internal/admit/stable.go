@@ -33,7 +33,7 @@ func (s *Session) peek(u *unit, e syntax.Expr) (meanings []entity) {
 	}
 	switch e := e.(type) {
 	case *syntax.Name:
-		try(func() entity { return l.lookup(e.ID) })
+		try(func() entity { return l.globalName(e.ID) })
 		for _, b := range u.importsOf(func(b *closure.Binding) bool { return b.Name == e.ID && b != u.scope.Names[e.ID] }) {
 			try(func() entity { return l.imported(b) })
 		}

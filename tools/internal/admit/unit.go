@@ -182,8 +182,8 @@ func (l *lowerer) rebound(name string, u *unit, why string) *diag.Diagnostic {
 	return l.refusal("rebound-name", "bind it once, at the top level, or pass it as an argument", "`%s` has no fixed meaning in %s: %s", name, u.module.Name, why)
 }
 
-// lookup returns the meaning of a name that is not local.
-func (l *lowerer) lookup(name string) entity {
+// globalName returns the meaning of a name that is not local.
+func (l *lowerer) globalName(name string) entity {
 	u := l.unit
 	m := u.module
 	var g *global
@@ -452,7 +452,7 @@ func (l *lowerer) nonlocal(name string) entity {
 			return l.classGlobal(g)
 		}
 	}
-	return l.lookup(name)
+	return l.globalName(name)
 }
 
 // external returns the built-in or library name that e means, such as "range" or "math.gcd", or "".

@@ -17,7 +17,8 @@ import (
 var sources embed.FS
 
 // order lists the lowest-ranked files. The others follow by name.
-const order = "base ints divisibility powers bits seqs folds filters maps ordering numbers library"
+const order = "base ints arithmetic divisibility powers bits seqs folds filters maps ordering heaps library " +
+	"chars search pieces cases numerals transcoding floats libm formats"
 
 // File is one module of the prelude.
 type File struct {
