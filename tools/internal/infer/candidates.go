@@ -1,13 +1,18 @@
 package infer
 
 import (
+	"slices"
+
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/vc"
 )
 
-const tiers = 1
+// tiers is how many sets of candidates are tried. The first is what most
+// loops need; the second adds the kinds that are many and seldom matter.
+const tiers = 2
 
-type loop struct{}
+// maxGuesses bounds the candidates of one loop that reach the prover.
+const maxGuesses = 90
 
 // guess is a candidate invariant, and what to try in its place if it fails.
 type guess struct {
@@ -15,11 +20,203 @@ type guess struct {
 	weaker *guess
 }
 
+// chain returns the guess of the first expression, backed by the others.
+func chain(exprs ...*ir.Node) *guess {
+	if len(exprs) == 0 {
+		return nil
+	}
+	return &guess{&ir.Clause{Expr: exprs[0]}, chain(exprs[1:]...)}
+}
+
+// candidates returns this tier's guesses for the loops at sites, simplest first.
 func (g *Guesser) candidates(sites []vc.Site) map[*ir.Loop][]*guess {
+	if g.loops == nil {
+		for _, site := range sites {
+			g.loops = append(g.loops, newLoop(site))
+		}
+	}
+	spec := newSpec(g.unit)
+	for _, l := range g.loops {
+		formulas := slices.Concat(spec.guesses(l, g.tier), l.searches(), l.pointwise())
+		if g.tier > 1 {
+			formulas = append(formulas, l.elements()...)
+		}
+		for _, c := range g.given[l.node.Loop] {
+			formulas = append(formulas, c.Expr)
+		}
+		l.prepare(distinct(formulas), spec)
+	}
+	g.observe()
 	out := map[*ir.Loop][]*guess{}
-	for _, s := range sites {
-		for _, c := range g.given[s.Node.Loop] {
-			out[s.Node.Loop] = append(out[s.Node.Loop], &guess{clause: c})
+	for _, l := range g.loops {
+		numeric, others := l.numeric(spec, g.tier), l.survivors()
+		others = others[:min(len(others), maxGuesses*2/3)]
+		written := map[string]bool{}
+		for _, c := range l.node.Loop.Invariants {
+			written[key(c.Expr)] = true
+		}
+		out[l.node.Loop] = slices.DeleteFunc(slices.Concat(numeric[:min(len(numeric), maxGuesses-len(others))], others), func(c *guess) bool {
+			k := key(c.clause.Expr)
+			again := written[k]
+			written[k] = true
+			return again
+		})
+	}
+	return out
+}
+
+// searches says that no iteration so far has met a reason to leave, or to
+// change a variable that still has its first value.
+func (l *loop) searches() (out []*ir.Node) {
+	var never []*ir.Node
+	if l.node.Op == ir.While {
+		for _, test := range conjuncts(simplify(l.node.Args[0])) {
+			never = append(never, not(test))
+		}
+	}
+	for _, r := range l.rounds {
+		if test := r.test(); test != nil {
+			never = append(never, test, r.tests[len(r.tests)-1])
+		}
+	}
+	for _, p := range l.progress {
+		for _, test := range distinct(never) {
+			j := &ir.Var{Type: ir.Int}
+			if then := l.at(p, test, j.Load()); then != nil && effectFree(then) && then.Has(ir.Index, ir.Item, ir.Call, ir.Mod, ir.Slice) {
+				none := ir.NewBinder(ir.Forall, ir.Bool, j, p.lo, p.hi, not(then))
+				out = append(out, none, not(none))
+			}
+		}
+	}
+	return out
+}
+
+// pointwise describes the lists that get one element in each iteration.
+func (l *loop) pointwise() (out []*ir.Node) {
+	for _, view := range l.views {
+		s := view.expr
+		if s.Op != ir.Load || !s.Type.IsSeq() || !view.moves || l.initial(s) == nil {
+			continue
+		}
+		first := l.initial(s)
+		// part returns operand i of the rounds' changes to s, if they all do op.
+		part := func(op ir.Op, i int) (e *ir.Node) {
+			if !l.always(s.Var, func(next *ir.Node) bool { return next.Op == op && equal(next.Args[0], s) }) {
+				return nil
+			}
+			for _, r := range slices.Backward(l.rounds) {
+				if !r.repeats() {
+					continue
+				}
+				value := r.values[s.Var].Args[i]
+				if op == ir.Concat && value.Op == ir.MakeSeq && len(value.Args) == 1 {
+					value = value.Args[0]
+				}
+				if e == nil || equal(e, value) || e.Type != value.Type || r.test() == nil {
+					e = value
+				} else {
+					e = ir.New(ir.Cond, e.Type, r.test(), value, e)
+				}
+			}
+			return replace(e, s, first)
+		}
+		for _, p := range l.progress {
+			j := &ir.Var{Type: ir.Int}
+			stored := func(where, what *ir.Node) {
+				if where != nil && what != nil && what.Type == s.Type.Elem() {
+					out = append(out, ir.NewBinder(ir.Forall, ir.Bool, j, p.lo, p.hi, eq(index(s, where), what)))
+				}
+			}
+			then := func(e *ir.Node) *ir.Node {
+				if e == nil {
+					return nil
+				}
+				return l.at(p, e, j.Load())
+			}
+			done := sub(j.Load(), p.lo)
+			if !p.up {
+				done = sub(p.start(), j.Load())
+			}
+			for _, op := range []ir.Op{ir.Push, ir.Concat} {
+				stored(add(simplify(length(first)), done), then(part(op, 1)))
+			}
+			stored(then(part(ir.SetIndex, 1)), then(part(ir.SetIndex, 2)))
+		}
+		if first.Op == ir.MakeSeq && len(first.Args) == 0 {
+			continue
+		}
+		same := func(j *ir.Node) *ir.Node { return eq(index(s, j), index(first, j)) }
+		out = append(out, forall(ir.NewInt(0), simplify(length(first)), same))
+		for _, i := range l.indexes() {
+			out = append(out, forall(i, length(s), same), forall(ir.NewInt(0), i, same), forall(ir.NewInt(0), add(i, ir.NewInt(1)), same))
+		}
+	}
+	return out
+}
+
+// indexes returns the integers that may say how far the loop has come.
+func (l *loop) indexes() (out []*ir.Node) {
+	if l.node.Op == ir.For {
+		out = append(out, l.counter())
+	}
+	for _, v := range l.ofType(ir.Int, true) {
+		if v.valid == nil {
+			out = append(out, v.expr)
+		}
+	}
+	return distinct(out)
+}
+
+// elements bounds the elements of containers by the integers in sight.
+func (l *loop) elements() (out []*ir.Node) {
+	one := ir.NewInt(1)
+	scalars := slices.Concat([]view{{expr: ir.NewInt(0)}}, l.ofType(ir.Int, true), l.ofType(ir.Int, false))
+	for _, c := range l.views {
+		s, t := c.expr, c.expr.Type
+		offer := func(valid, formula *ir.Node) { out = append(out, implies(and(c.valid, valid), formula)) }
+		every := func(body func(x *ir.Node) *ir.Node) *ir.Node { return each(s, body) }
+		switch {
+		case t.Kind == ir.KDict && t.Args[1] == ir.Int && c.moves:
+			every = func(body func(x *ir.Node) *ir.Node) *ir.Node {
+				return each(ir.New(ir.Keys, ir.ListOf(t.Elem()), s), func(k *ir.Node) *ir.Node { return body(ir.New(ir.Lookup, ir.Int, s, k)) })
+			}
+		case !t.IsSeq():
+			continue
+		case !c.moves:
+			for _, v := range l.ofType(t.Elem(), true) {
+				offer(v.valid, ir.New(ir.Contains, ir.Bool, s, v.expr))
+			}
+			if len(l.progress) == 0 {
+				continue
+			}
+			every = func(body func(x *ir.Node) *ir.Node) *ir.Node {
+				return forall(ir.NewInt(0), l.progress[0].hi, func(j *ir.Node) *ir.Node { return body(index(s, j)) })
+			}
+		default:
+			for _, source := range l.ofType(t, false) {
+				offer(source.valid, every(func(x *ir.Node) *ir.Node { return ir.New(ir.Contains, ir.Bool, source.expr, x) }))
+			}
+		}
+		if t.Args[len(t.Args)-1] != ir.Int || t == ir.Str {
+			continue
+		}
+		for _, v := range scalars {
+			if e := v.expr; c.moves || v.moves {
+				offer(v.valid, every(func(x *ir.Node) *ir.Node { return le(e, x) }))
+				offer(v.valid, every(func(x *ir.Node) *ir.Node { return le(x, e) }))
+				offer(v.valid, every(func(x *ir.Node) *ir.Node { return lt(x, e) }))
+				offer(v.valid, every(func(x *ir.Node) *ir.Node { return and(le(e, x), le(x, add(e, one))) }))
+			}
+		}
+		if t.IsSeq() && c.moves {
+			offer(nil, forall(ir.NewInt(0), length(s), func(j *ir.Node) *ir.Node {
+				return forall(ir.NewInt(0), j, func(i *ir.Node) *ir.Node { return le(index(s, i), index(s, j)) })
+			}))
+			for _, source := range l.ofType(t, false) {
+				for _, i := range l.indexes() {
+					offer(lt(i, length(source.expr)), every(func(x *ir.Node) *ir.Node { return le(x, index(source.expr, i)) }))
+				}
+			}
 		}
 	}
 	return out
