@@ -100,6 +100,8 @@ func (b *Builder) Concat(s, t *Term) *Term {
 		return t
 	case t.Op == Seq && len(t.Args) == 0:
 		return s
+	case t.Op == Seq && len(t.Args) == 1:
+		return b.Push(s, t.Args[0])
 	}
 	return b.Raw(Concat, s.Sort, s, t)
 }

@@ -74,7 +74,7 @@ type Extras struct{ Native, Rare bool }
 // Background returns the lemmas and the theory's facts that steps can trigger.
 func (q *Query) Background(steps []Step, extras Extras) []Fact {
 	g := &background{Builder: q.Builder, extras: extras, seen: map[*Term]bool{}, used: map[Symbol]bool{}, tried: map[trial]bool{}}
-	g.waiting = slices.Clone(q.Lemmas)
+	g.waiting = slices.DeleteFunc(slices.Clone(q.Lemmas), func(f Fact) bool { return !extras.Rare && strings.Contains(f.Name, ":rare_") })
 	Terms(steps, g.scan)
 	for progress := true; progress; {
 		progress = false

@@ -30,7 +30,7 @@ func attempts(effort prover.Effort) []attempt {
 	case prover.Short:
 		return []attempt{{share: 15}, {Extras: native, share: 30}, {Extras: rare, share: 30}}
 	}
-	return []attempt{{Extras: rare, share: 10}, {share: 1}, {Extras: native, share: 3}, {Extras: both, models: true, share: 3}}
+	return []attempt{{Extras: rare, share: 10}, {share: 1}, {Extras: both, share: 10}, {Extras: native, share: 3}, {Extras: both, models: true, share: 3}}
 }
 
 // Z3 returns the dialect of Z3.
