@@ -2,12 +2,10 @@
 
 load(":actions.bzl", "IN_ACTION", "IN_RUNFILES", "PYTHON", "VERIPY", "add_digests", "add_files", "add_interpreter", "add_settings", "add_sources", "launcher", "new_args", "run")
 load(":encode.bzl", "encode_aspect", "info_of")
-load(":prove.bzl", "prover_type")
+load(":prove.bzl", "Z3")
 load(":test.bzl", "test_defaults")
 
 visibility("//rules/...")
-
-_Z3 = prover_type("z3")
 
 def _versions(ctx, where):
     """Returns the flags that name both versions, and the depset of their files."""
@@ -19,7 +17,7 @@ def _versions(ctx, where):
     return args, depset(files, transitive = [old.files, new.files])
 
 def _veripy_compat_test_impl(ctx):
-    z3 = ctx.toolchains[_Z3]
+    z3 = ctx.toolchains[Z3]
     result = ctx.actions.declare_file(ctx.label.name + ".comparison")
     args, inputs = _versions(ctx, IN_ACTION)
     add_files(args, "z3", [z3.binary], IN_ACTION)
@@ -52,7 +50,7 @@ _veripy_compat_test = rule(
         "relations": attr.label_list(allow_files = [".proofs.py"]),
     },
     test = True,
-    toolchains = [PYTHON, VERIPY, _Z3],
+    toolchains = [PYTHON, VERIPY, Z3],
 )
 
 def veripy_compat_test(name, old, new, relations = [], accept = {}, fail_on = "unproved", **kwargs):

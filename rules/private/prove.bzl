@@ -20,26 +20,35 @@ _Cvc5Info = provider("cvc5's proof results.", fields = _FIELDS)
 _LeanInfo = provider("Lean's proof results.", fields = _FIELDS)
 _RESULTS = {"cvc5": _Cvc5Info, "lean": _LeanInfo, "z3": _Z3Info}
 
-def prover_type(backend):
-    """Returns the toolchain type of a back end."""
+def _prover_type(backend):
     return Label("//toolchains:{}_type".format(backend))
 
+Z3 = _prover_type("z3")
+
+def _prover(ctx, backend):
+    return ctx.toolchains[_prover_type(backend)] or fail((
+        "there is no {0} toolchain for the execution platform; name an installed program in MODULE.bazel " +
+        "with veripy.configure(local = {{\"{0}\": \"{0}\"}})"
+    ).format(backend))
+
 def _prove(ctx, backend, model):
-    prover = ctx.toolchains[prover_type(backend)]
-    if not prover:
-        fail(("there is no {0} toolchain for the execution platform; name an installed program in MODULE.bazel " +
-              "with veripy.configure(local = {{\"{0}\": \"{0}\"}})").format(backend))
+    prover = _prover(ctx, backend)
     result = ctx.actions.declare_file("{}.{}.result".format(model.basename.removesuffix(".model"), backend), sibling = model)
     args = new_args(ctx)
     args.add(backend, format = "--backend=%s")
     add_files(args, "model", [model], IN_ACTION)
     add_files(args, "prover", [prover.binary], IN_ACTION)
     add_files(args, "result", [result], IN_ACTION)
+
+    # Z3 infers invariants and searches for counterexamples, whoever proves.
+    z3 = _prover(ctx, "z3")
+    if backend != "z3":
+        add_files(args, "z3", [z3.binary], IN_ACTION)
     run(
         ctx,
         "prove",
         [args],
-        inputs = depset([model], transitive = [prover.files]),
+        inputs = depset([model], transitive = [prover.files, z3.files]),
         outputs = [result],
         mnemonic = "VeripyProve",
         progress_message = "Proving %{label} with " + backend,
@@ -62,7 +71,7 @@ def _prove_aspect(backend):
         implementation = impl,
         attr_aspects = ["deps"],
         requires = [encode_aspect],
-        toolchains = [VERIPY, config_common.toolchain_type(prover_type(backend), mandatory = False)],
+        toolchains = [VERIPY] + [config_common.toolchain_type(t, mandatory = False) for t in (Z3, _prover_type(backend))],
     )
 
 cvc5_aspect = _prove_aspect("cvc5")
