@@ -1,14 +1,14 @@
 package lsp
 
 import (
-	"context"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
@@ -20,7 +20,7 @@ const settingsFile = "pyproject.toml"
 
 // A buffer is one version of a document. It never changes.
 type buffer struct {
-	uri     uri.URI
+	uri     protocol.DocumentUri
 	path    string
 	version int32
 	text    string
@@ -48,14 +48,19 @@ func stem(path string) string {
 	return ""
 }
 
-func pathOf(u uri.URI) string {
-	if !u.IsFile() {
+func pathOf(u protocol.DocumentUri) string {
+	parsed, err := url.Parse(u)
+	if err != nil || parsed.Scheme != "file" {
 		return ""
 	}
-	return filepath.Clean(u.FsPath())
+	return filepath.Clean(parsed.Path)
 }
 
-func newBuffer(u uri.URI, version int32, text string) *buffer {
+func fileURI(path string) protocol.DocumentUri {
+	return (&url.URL{Scheme: "file", Path: path}).String()
+}
+
+func newBuffer(u protocol.DocumentUri, version int32, text string) *buffer {
 	b := &buffer{uri: u, path: pathOf(u), version: version, text: text}
 	if b.data, b.err = syntax.Encode(text); b.err != nil {
 		b.data = []byte(text)
@@ -64,7 +69,7 @@ func newBuffer(u uri.URI, version int32, text string) *buffer {
 }
 
 // open returns the open document with this URI, or nil.
-func (s *server) open(u uri.URI) *document {
+func (s *server) open(u protocol.DocumentUri) *document {
 	if d := s.documents[pathOf(u)]; d != nil && !d.closed {
 		return d
 	}
@@ -114,7 +119,7 @@ func refused(r *pb.Report) bool {
 // expireIfStale notices the changes on disk that the editor has not told of.
 func (s *server) expireIfStale(d *document) {
 	for _, source := range d.verdicts.GetSources() {
-		if s.open(uri.File(source.File)) != nil {
+		if s.open(fileURI(source.File)) != nil {
 			continue
 		}
 		if data, err := os.ReadFile(source.File); err != nil || closure.NewFile(source.File, data).Digest() != source.Digest {
@@ -123,7 +128,7 @@ func (s *server) expireIfStale(d *document) {
 	}
 }
 
-func (s *server) DidOpen(_ context.Context, p *protocol.DidOpenTextDocumentParams) error {
+func (s *server) didOpen(_ *glsp.Context, p *protocol.DidOpenTextDocumentParams) error {
 	b := newBuffer(p.TextDocument.URI, p.TextDocument.Version, p.TextDocument.Text)
 	if stem(b.path) != "" {
 		s.documents[b.path] = &document{buffer: b}
@@ -133,12 +138,12 @@ func (s *server) DidOpen(_ context.Context, p *protocol.DidOpenTextDocumentParam
 	return nil
 }
 
-func (s *server) DidChange(_ context.Context, p *protocol.DidChangeTextDocumentParams) error {
+func (s *server) didChange(_ *glsp.Context, p *protocol.DidChangeTextDocumentParams) error {
 	d := s.open(p.TextDocument.URI)
 	if d == nil || len(p.ContentChanges) == 0 {
 		return nil
 	}
-	whole, ok := p.ContentChanges[len(p.ContentChanges)-1].(*protocol.TextDocumentContentChangeWholeDocument)
+	whole, ok := p.ContentChanges[len(p.ContentChanges)-1].(protocol.TextDocumentContentChangeEventWhole)
 	if ok {
 		d.buffer = newBuffer(d.uri, p.TextDocument.Version, whole.Text)
 	}
@@ -148,7 +153,7 @@ func (s *server) DidChange(_ context.Context, p *protocol.DidChangeTextDocumentP
 	return nil
 }
 
-func (s *server) DidSave(_ context.Context, p *protocol.DidSaveTextDocumentParams) error {
+func (s *server) didSave(_ *glsp.Context, p *protocol.DidSaveTextDocumentParams) error {
 	if d := s.open(p.TextDocument.URI); d != nil {
 		d.modified, d.verdicts = false, nil
 	} else {
@@ -158,7 +163,7 @@ func (s *server) DidSave(_ context.Context, p *protocol.DidSaveTextDocumentParam
 	return nil
 }
 
-func (s *server) DidClose(_ context.Context, p *protocol.DidCloseTextDocumentParams) error {
+func (s *server) didClose(_ *glsp.Context, p *protocol.DidCloseTextDocumentParams) error {
 	if d := s.open(p.TextDocument.URI); d != nil {
 		d.closed = true
 		s.changed(d.path)
@@ -167,7 +172,7 @@ func (s *server) DidClose(_ context.Context, p *protocol.DidCloseTextDocumentPar
 	return nil
 }
 
-func (s *server) DidChangeWatchedFiles(_ context.Context, p *protocol.DidChangeWatchedFilesParams) error {
+func (s *server) didChangeWatchedFiles(_ *glsp.Context, p *protocol.DidChangeWatchedFilesParams) error {
 	for _, change := range p.Changes {
 		if s.open(change.URI) == nil { // an open file is what its buffer says
 			s.changed(pathOf(change.URI))

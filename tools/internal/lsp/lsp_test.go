@@ -2,6 +2,7 @@ package lsp_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,9 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
+	"github.com/sourcegraph/jsonrpc2"
+	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/veripy/rules_veripy/tools/internal/cli"
 )
@@ -49,76 +49,88 @@ func TestNeovim(t *testing.T) {
 
 // An editor is a client in this process.
 type editor struct {
-	protocol.UnimplementedClient
 	testing.TB
-	server    protocol.Server
+	conn      *jsonrpc2.Conn
 	dir       string
-	version   int32
-	published chan *protocol.PublishDiagnosticsParams
+	version   int
+	published chan string // as "NAME vVERSION [LINE:COLUMN CODE: MESSAGE]..."
 	status    chan int
 }
 
-func (e *editor) PublishDiagnostics(_ context.Context, p *protocol.PublishDiagnosticsParams) error {
-	e.published <- p
-	return nil
+type object = map[string]any
+
+func (e *editor) Handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Request) {
+	var p struct {
+		URI         string
+		Version     int
+		Diagnostics []struct {
+			Range         protocol.Range
+			Code, Message string
+		}
+	}
+	if err := json.Unmarshal(*req.Params, &p); err != nil {
+		e.Error(err)
+	}
+	text := fmt.Sprintf("%s v%d", filepath.Base(p.URI), p.Version)
+	for _, d := range p.Diagnostics {
+		text += fmt.Sprintf(" [%d:%d %s: %s]", d.Range.Start.Line, d.Range.Start.Character, d.Code, d.Message)
+	}
+	e.published <- text
 }
 
 func start(t testing.TB, flags ...string) *editor {
 	t.Helper()
-	e := &editor{TB: t, dir: t.TempDir(), published: make(chan *protocol.PublishDiagnosticsParams, 1000), status: make(chan int, 1)}
+	e := &editor{TB: t, dir: t.TempDir(), published: make(chan string, 1000), status: make(chan int, 1)}
 	in, toServer := io.Pipe()
 	fromServer, out := io.Pipe()
 	go func() {
 		e.status <- cli.Main(t.Context(), append([]string{"lsp"}, flags...), &cli.Env{Stdin: in, Stdout: out, Stderr: os.Stderr})
 		close(e.status)
 	}()
-	_, _, e.server = protocol.NewClient(context.Background(), e, jsonrpc2.NewHeaderStream(struct {
+	e.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(struct {
 		io.Reader
 		io.WriteCloser
-	}{fromServer, toServer}))
+	}{fromServer, toServer}, jsonrpc2.VSCodeObjectCodec{}), e)
 	t.Cleanup(func() {
 		<-e.status
 		must(t, errors.Join(out.Close(), toServer.Close()))
 	})
-	if _, err := e.server.Hover(t.Context(), &protocol.HoverParams{}); err == nil {
-		t.Error("a request before initialize was answered")
-	}
-	_, err := e.server.Initialize(t.Context(), &protocol.InitializeParams{})
-	must(t, err)
+	e.expectRefusal("textDocument/hover", object{}, -32002)
+	must(t, e.conn.Call(t.Context(), "initialize", object{}, nil))
 	return e
 }
 
-func (e *editor) uri(name string) uri.URI { return uri.File(filepath.Join(e.dir, name)) }
+func (e *editor) expectRefusal(method string, params any, code int64) {
+	err := e.conn.Call(e.Context(), method, params, nil)
+	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); !ok || refusal.Code != code {
+		e.Errorf("%s: got %v, want code %d", method, err, code)
+	}
+}
+
+func (e *editor) uri(name string) string { return "file://" + filepath.Join(e.dir, name) }
+
+func (e *editor) notify(method, name, text string) {
+	must(e, e.conn.Notify(e.Context(), "textDocument/"+method, object{
+		"textDocument": object{"uri": e.uri(name), "version": e.version, "text": text},
+	}))
+}
 
 func (e *editor) open(name, text string) {
 	e.version++
-	must(e, e.server.DidOpen(e.Context(), &protocol.DidOpenTextDocumentParams{
-		TextDocument: protocol.TextDocumentItem{URI: e.uri(name), Version: e.version, Text: text},
-	}))
+	e.notify("didOpen", name, text)
 }
 
 func (e *editor) change(name, text string) {
 	e.version++
-	p := &protocol.DidChangeTextDocumentParams{
-		ContentChanges: []protocol.TextDocumentContentChangeEvent{&protocol.TextDocumentContentChangeWholeDocument{Text: text}},
-	}
-	p.TextDocument.URI, p.TextDocument.Version = e.uri(name), e.version
-	must(e, e.server.DidChange(e.Context(), p))
+	must(e, e.conn.Notify(e.Context(), "textDocument/didChange", object{
+		"textDocument": object{"uri": e.uri(name), "version": e.version}, "contentChanges": []object{{"text": text}},
+	}))
 }
 
-func (e *editor) save(name string) {
-	must(e, e.server.DidSave(e.Context(), &protocol.DidSaveTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: e.uri(name)}}))
-}
-
-// next returns the next diagnostics to be published, as "NAME vVERSION [LINE:COLUMN CODE: MESSAGE]...".
+// next returns the next diagnostics to be published.
 func (e *editor) next() string {
 	select {
-	case p := <-e.published:
-		version, _ := p.Version.Get()
-		text := fmt.Sprintf("%s v%d", uri.Basename(p.URI), version)
-		for _, d := range p.Diagnostics {
-			text += fmt.Sprintf(" [%d:%d %s: %s]", d.Range.Start.Line, d.Range.Start.Character, d.Code, d.Message)
-		}
+	case text := <-e.published:
 		return text
 	case <-time.After(time.Minute):
 		e.Fatal("nothing more was published")
@@ -148,7 +160,7 @@ func TestVerdictsBelongToTheirVersion(t *testing.T) {
 	for i := range 20 { // odd versions are right
 		time.Sleep(time.Duration(i*i) * time.Millisecond / 4)
 		e.change("m.py", []string{wrong, right}[i%2])
-		e.save("m.py")
+		e.notify("didSave", "m.py", "")
 	}
 	for text := ""; !strings.Contains(text, "v21 [1:"); {
 		var version int
@@ -178,9 +190,7 @@ func TestSettingsAndEncodings(t *testing.T) {
 	e.open("m.py", "# coding: latin-1\n# @ ensures result == 1\ndef f() -> int:\n    é = 1\n    return é\n")
 	e.await("f: PROVED")
 	must(t, os.WriteFile(filepath.Join(e.dir, "pyproject.toml"), []byte("[tool.veripy]\npython-version = '2.7'\n"), 0o666))
-	must(t, e.server.DidChangeWatchedFiles(t.Context(), &protocol.DidChangeWatchedFilesParams{
-		Changes: []protocol.FileEvent{{URI: e.uri("pyproject.toml"), Type: protocol.FileChangeTypeCreated}},
-	}))
+	must(t, e.conn.Notify(t.Context(), "workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.uri("pyproject.toml"), "type": 1}}}))
 	e.await("tool-failed", "2.7")
 	e.change("m.py", "# coding: latin-1\n"+right+"'€'")
 	e.await("[4:1 source-encoding")
@@ -194,15 +204,28 @@ func TestFileWithoutContractsIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestBadMessagesDoNotEndTheSession(t *testing.T) {
+	e := start(t)
+	e.expectRefusal("textDocument/rename", object{}, jsonrpc2.CodeMethodNotFound)
+	e.expectRefusal("textDocument/hover", object{"position": "here"}, jsonrpc2.CodeInvalidParams)
+	e.change("unopened.py", right)
+	e.open("notes.txt", right)
+	e.open("m.py", right)
+	e.await("f: PROVED")
+	must(t, e.conn.Call(t.Context(), "textDocument/hover", object{
+		"textDocument": object{"uri": e.uri("m.py")}, "position": object{"line": 99, "character": 99},
+	}, nil))
+}
+
 func TestMissingProverAndExit(t *testing.T) {
 	e := start(t, "--z3", filepath.Join(t.TempDir(), "z3"))
 	e.open("m.py", right)
 	e.await("tool-failed: cannot run z3")
-	must(t, e.server.DidClose(t.Context(), &protocol.DidCloseTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: e.uri("m.py")}}))
+	e.notify("didClose", "m.py", "")
 	if text := e.next(); text != "m.py v0" {
 		t.Errorf("after closing: %s", text)
 	}
-	must(t, e.server.Exit(t.Context()))
+	must(t, e.conn.Notify(t.Context(), "exit", nil))
 	if status := <-e.status; status != 1 {
 		t.Errorf("exit without shutdown gave status %d", status)
 	}

@@ -1,14 +1,13 @@
 package lsp
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
@@ -57,9 +56,9 @@ func (s *server) subjects(d *document, first, last uint32) (found []subject) {
 	return found
 }
 
-// Hover answers on a function's contract, its def line, and the lines of its diagnostics.
+// hover answers on a function's contract, its def line, and the lines of its diagnostics.
 // The rest is left to the editor's other servers.
-func (s *server) Hover(_ context.Context, p *protocol.HoverParams) (*protocol.Hover, error) {
+func (s *server) hover(_ *glsp.Context, p *protocol.HoverParams) (*protocol.Hover, error) {
 	d, line := s.open(p.TextDocument.URI), int(p.Position.Line)+1
 	for _, f := range s.subjects(d, p.Position.Line, p.Position.Line) {
 		if line <= f.def.NamePos.Line ||
@@ -96,9 +95,9 @@ func describe(f *pb.Function) string {
 	return "    " + strings.NewReplacer("\n", "\n    ", "\r", " ").Replace(strings.TrimRight(text, "\n"))
 }
 
-// CodeAction offers to write down what was inferred for the loops of each function in the range.
-func (s *server) CodeAction(_ context.Context, p *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
-	actions, d := []protocol.CommandOrCodeAction{}, s.open(p.TextDocument.URI)
+// codeAction offers to write down what was inferred for the loops of each function in the range.
+func (s *server) codeAction(_ *glsp.Context, p *protocol.CodeActionParams) (any, error) {
+	actions, d := []*protocol.CodeAction{}, s.open(p.TextDocument.URI)
 	if only := p.Context.Only; len(only) > 0 && !slices.Contains(only, actionKind) && !slices.Contains(only, protocol.CodeActionKindRefactor) {
 		return actions, nil
 	}
@@ -124,12 +123,12 @@ func (s *server) CodeAction(_ context.Context, p *protocol.CodeActionParams) ([]
 // workspaceEdit ties edits to the version of d, if the editor understands that.
 func (s *server) workspaceEdit(d *document, edits []protocol.TextEdit) *protocol.WorkspaceEdit {
 	if !s.versioned {
-		return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{d.uri: edits}}
+		return &protocol.WorkspaceEdit{Changes: map[protocol.DocumentUri][]protocol.TextEdit{d.uri: edits}}
 	}
 	change := &protocol.TextDocumentEdit{}
 	change.TextDocument.URI, change.TextDocument.Version = d.uri, new(d.version)
-	for i := range edits {
-		change.Edits = append(change.Edits, &edits[i])
+	for _, edit := range edits {
+		change.Edits = append(change.Edits, edit)
 	}
-	return &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{change}}
+	return &protocol.WorkspaceEdit{DocumentChanges: []any{change}}
 }

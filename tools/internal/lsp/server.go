@@ -13,11 +13,13 @@ package lsp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
-	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
+	"github.com/sourcegraph/jsonrpc2"
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
@@ -36,11 +38,10 @@ type Options struct {
 var ErrNoShutdown = errors.New("the editor did not ask for a shutdown")
 
 type server struct {
-	protocol.UnimplementedServer
 	Options
-	client protocol.Client
-	exit   context.CancelFunc
-	tasks  sync.WaitGroup
+	conn     *jsonrpc2.Conn
+	dispatch protocol.Handler
+	exit     context.CancelFunc
 
 	checker, prover chan struct{} // each holds a token while there may be work
 
@@ -48,37 +49,37 @@ type server struct {
 	documents          map[string]*document // by path
 	epoch              int                  // counts the changes to any file
 	cancelProof        context.CancelFunc
-	started, stopped   bool
+	stopped            bool
 	watches, versioned bool // what the editor can do
 }
 
 // Serve speaks the protocol until the editor exits or ctx ends. It leaves no prover running.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
-	inner, exit := context.WithCancel(ctx)
+	ctx, exit := context.WithCancel(ctx)
 	defer exit()
-	conn := jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(stream{in, out}), jsonrpc2.WithCodec(codec{}))
 	s := &server{
-		Options: o, client: protocol.ClientDispatcher(conn), exit: exit, documents: map[string]*document{},
+		Options: o, exit: exit, documents: map[string]*document{},
 		checker: make(chan struct{}, 1), prover: make(chan struct{}, 1), cancelProof: func() {},
 	}
-	s.tasks.Go(func() { work(inner, s.checker, s.checkNext) })
-	s.tasks.Go(func() { work(inner, s.prover, s.proveNext) })
-	// protocol.NewServer would handle messages concurrently, and so reorder edits.
-	conn.Go(inner, s.guard(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
-	var err error
-	select {
-	case <-conn.Done():
-		err = conn.Err()
-	case <-inner.Done():
-		err = ctx.Err()
+	s.dispatch = protocol.Handler{
+		Initialize: s.initialize, Initialized: s.initialized, Shutdown: s.shutdown,
+		TextDocumentDidOpen: s.didOpen, TextDocumentDidChange: s.didChange, TextDocumentDidSave: s.didSave, TextDocumentDidClose: s.didClose,
+		WorkspaceDidChangeWatchedFiles: s.didChangeWatchedFiles, TextDocumentHover: s.hover, TextDocumentCodeAction: s.codeAction,
 	}
+	s.mu.Lock()
+	s.conn = jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(stream{in, out}, jsonrpc2.VSCodeObjectCodec{}),
+		jsonrpc2.HandlerWithError(s.handle).SuppressErrClosed())
+	s.mu.Unlock()
+
+	var workers sync.WaitGroup
+	workers.Go(func() { work(ctx, s.checker, s.checkNext) })
+	workers.Go(func() { work(ctx, s.prover, s.proveNext) })
+	<-s.conn.DisconnectNotify()
 	exit()
-	s.tasks.Wait()
+	workers.Wait()
+
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
 	if !s.stopped {
 		return ErrNoShutdown
 	}
@@ -92,76 +93,78 @@ type stream struct {
 
 func (stream) Close() error { return nil }
 
-type codec struct{}
+const codeNotInitialized = -32002
 
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
-func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
-
-// guard holds the lock around each message, and keeps to the protocol's life cycle.
-func (s *server) guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
-	return func(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		switch method := req.Method(); {
-		case method == protocol.MethodExit:
-			s.exit()
-		case s.stopped:
-			err = jsonrpc2.ErrInvalidRequest
-		case !s.started && method != protocol.MethodInitialize:
-			err = jsonrpc2.NewError(jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the server is not initialised")
-		default:
-			err = pipeline.Recover(func() (err error) {
-				result, err = handle(ctx, req)
-				return err
-			})
+// handle answers one message, under the lock.
+func (s *server) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Request) (result any, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	refuse := func(code int64, why string) (any, error) {
+		if req.Notif && code != jsonrpc2.CodeInvalidParams {
+			return nil, nil // the protocol has such notifications dropped
 		}
-		if !req.IsCall() {
-			return nil, nil // an error from a notification would end the connection
-		}
-		return result, err
+		return nil, &jsonrpc2.Error{Code: code, Message: req.Method + ": " + why}
 	}
+	switch {
+	case req.Method == protocol.MethodExit:
+		s.exit()
+		return nil, nil
+	case s.stopped:
+		return refuse(jsonrpc2.CodeInvalidRequest, "the server is shutting down")
+	case !s.dispatch.IsInitialized() && req.Method != protocol.MethodInitialize:
+		return refuse(codeNotInitialized, "the server is not initialised")
+	}
+	message := &glsp.Context{Method: req.Method, Params: []byte("{}")}
+	if req.Params != nil {
+		message.Params = *req.Params
+	}
+	known, valid := true, true
+	err = pipeline.Recover(func() (err error) {
+		result, known, valid, err = s.dispatch.Handle(message)
+		return err
+	})
+	switch {
+	case !known:
+		return refuse(jsonrpc2.CodeMethodNotFound, "not supported")
+	case !valid:
+		return refuse(jsonrpc2.CodeInvalidParams, fmt.Sprint(err))
+	}
+	return result, err
 }
 
-func (s *server) Initialize(_ context.Context, p *protocol.InitializeParams) (*protocol.InitializeResult, error) {
+func (s *server) initialize(_ *glsp.Context, p *protocol.InitializeParams) (any, error) {
 	set := func(flag *bool) bool { return flag != nil && *flag }
 	if w := p.Capabilities.Workspace; w != nil {
 		s.watches = w.DidChangeWatchedFiles != nil && set(w.DidChangeWatchedFiles.DynamicRegistration)
 		s.versioned = w.WorkspaceEdit != nil && set(w.WorkspaceEdit.DocumentChanges)
 	}
-	s.started = true
 	return &protocol.InitializeResult{
-		ServerInfo: protocol.ServerInfo{Name: "veripy", Version: protocol.NewOptional(config.Version)},
+		ServerInfo: &protocol.InitializeResultServerInfo{Name: "veripy", Version: new(config.Version)},
 		Capabilities: protocol.ServerCapabilities{
-			TextDocumentSync: &protocol.TextDocumentSyncOptions{
-				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull), Save: protocol.Boolean(true),
-			},
-			HoverProvider:      protocol.Boolean(true),
+			TextDocumentSync:   &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull), Save: true},
+			HoverProvider:      true,
 			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{actionKind}},
 		},
 	}, nil
 }
 
-func (s *server) Initialized(ctx context.Context, _ *protocol.InitializedParams) error {
+func (s *server) initialized(*glsp.Context, *protocol.InitializedParams) error {
 	if !s.watches {
 		return nil
 	}
-	watchers, err := protocol.Marshal(&protocol.DidChangeWatchedFilesRegistrationOptions{Watchers: []protocol.FileSystemWatcher{
-		{GlobPattern: protocol.Pattern("**/*.{py,pyi,lean}")}, {GlobPattern: protocol.Pattern("**/" + settingsFile)},
-	}})
-	if err != nil {
-		return err
-	}
-	ctx = jsonrpc2.DetachContext(ctx)
-	go func() { // the reply comes through the goroutine that runs this handler
-		// If the editor declines, changes on disk are still noticed on hover and on save.
-		_ = s.client.RegisterCapability(ctx, &protocol.RegistrationParams{Registrations: []protocol.Registration{
-			{ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: watchers},
-		}})
-	}()
-	return nil
+	// The reply is not awaited. If the editor declines, changes on disk are still noticed on hover and on save.
+	_, err := s.conn.DispatchCall(context.Background(), protocol.ServerClientRegisterCapability, &protocol.RegistrationParams{
+		Registrations: []protocol.Registration{{
+			ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles,
+			RegisterOptions: &protocol.DidChangeWatchedFilesRegistrationOptions{
+				Watchers: []protocol.FileSystemWatcher{{GlobPattern: "**/*.{py,pyi,lean}"}, {GlobPattern: "**/" + settingsFile}},
+			},
+		}},
+	})
+	return err
 }
 
-func (s *server) Shutdown(context.Context) error {
+func (s *server) shutdown(*glsp.Context) error {
 	s.stopped = true
 	clear(s.documents)
 	s.cancelProof()

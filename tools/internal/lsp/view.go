@@ -1,15 +1,13 @@
 package lsp
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 
-	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
+	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/veripy/rules_veripy/tools/internal/report"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
@@ -78,7 +76,7 @@ func (v *view) diagnostics(r *pb.Report) []protocol.Diagnostic {
 		own := f.File == v.path
 		if own && f.Status != pb.Status_ADMITTED && f.Status != pb.Status_UNSUPPORTED {
 			out = append(out, v.diagnostic(&pb.Diagnostic{Code: strings.ToLower(f.Status.String()), Message: f.Name + ": " + f.Status.String()}, f))
-			out[len(out)-1].Severity = protocol.DiagnosticSeverityHint
+			out[len(out)-1].Severity = new(protocol.DiagnosticSeverityHint)
 		}
 		// An error in a sidecar or stub as a whole bears on the source too.
 		for _, d := range f.Diagnostics {
@@ -91,12 +89,12 @@ func (v *view) diagnostics(r *pb.Report) []protocol.Diagnostic {
 }
 
 func (v *view) diagnostic(d *pb.Diagnostic, f *pb.Function) protocol.Diagnostic {
-	out := protocol.Diagnostic{Code: protocol.String(d.Code), Source: protocol.NewOptional("veripy"), Severity: protocol.DiagnosticSeverityError}
+	out := protocol.Diagnostic{Code: &protocol.IntegerOrString{Value: d.Code}, Source: new("veripy"), Severity: new(protocol.DiagnosticSeverityError)}
 	switch {
 	case d.Severity == pb.Diagnostic_NOTE:
-		out.Severity = protocol.DiagnosticSeverityInformation
+		out.Severity = new(protocol.DiagnosticSeverityInformation)
 	case d.Severity == pb.Diagnostic_WARNING || f.Status == pb.Status_INCONCLUSIVE || f.Status == pb.Status_CONDITIONAL:
-		out.Severity = protocol.DiagnosticSeverityWarning
+		out.Severity = new(protocol.DiagnosticSeverityWarning)
 	}
 	message, related := d.Message, d.Notes
 	if d.File == v.path {
@@ -118,9 +116,9 @@ func (v *view) diagnostic(d *pb.Diagnostic, f *pb.Function) protocol.Diagnostic 
 			message += "\nnote: " + note.Message
 			continue
 		}
-		where := uri.File(note.File)
+		where := fileURI(note.File)
 		if open := v.server.documents[note.File]; open != nil {
-			where = cmp.Or(open.uri, where)
+			where = open.uri
 		}
 		out.RelatedInformation = append(out.RelatedInformation, protocol.DiagnosticRelatedInformation{
 			Location: protocol.Location{URI: where, Range: v.extent(note)}, Message: note.Message,
@@ -129,6 +127,6 @@ func (v *view) diagnostic(d *pb.Diagnostic, f *pb.Function) protocol.Diagnostic 
 	if d.Hint != "" {
 		message += "\nhint: " + d.Hint
 	}
-	out.Message = protocol.String(message)
+	out.Message = message
 	return out
 }

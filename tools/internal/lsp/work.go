@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"go.lsp.dev/protocol"
+	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -131,10 +131,10 @@ func (s *server) checkNext(ctx context.Context) bool {
 	if d.published = true; d.closed {
 		delete(s.documents, d.path)
 	} else {
-		params.Version, params.Diagnostics = protocol.NewOptional(d.version), s.view(d).diagnostics(d.known())
+		params.Version, params.Diagnostics = new(protocol.UInteger(d.version)), s.view(d).diagnostics(d.known())
 	}
 	s.mu.Unlock()
-	return s.client.PublishDiagnostics(ctx, params) == nil
+	return s.conn.Notify(ctx, protocol.ServerTextDocumentPublishDiagnostics, params) == nil
 }
 
 // known returns the most that is known of d's buffer, or nil.
