@@ -63,10 +63,8 @@ func (p *printer) steps(steps []logic.Step) {
 		case s.Fact != nil:
 			p.command("assert", p.term(s.Fact))
 		case s.Goal != nil:
-			p.scoped(func() {
-				p.command("assert", list("not", p.term(s.Goal)))
-				p.out.WriteString("(check-sat)\n" + p.count)
-			})
+			goal := p.term(s.Goal)
+			p.out.WriteString("(push 1)\n(assert (not " + goal + "))\n(check-sat)\n" + p.count + "(pop 1)\n")
 			p.goals = append(p.goals, s.ID)
 		default:
 			p.scoped(func() { p.steps(s.Scope) })
