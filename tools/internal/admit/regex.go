@@ -366,4 +366,18 @@ func (r regexLowerer) matchMethod(m *ir.Node, name string, call *syntax.Call) *i
 	panic(r.badRegex("the method %s of a match is not modelled", name))
 }
 
-func (r regexLowerer) generated(f *ir.Func) *ir.Func { return f }
+// generated returns the session's one copy of f, a function of a pattern. It is
+// kept as an instance of a prelude def, so that it is settled and forgotten
+// together with the character classes that its contract calls.
+func (r regexLowerer) generated(f *ir.Func) *ir.Func {
+	s, host := r.s, r.s.preludeDef("is_word")
+	if host.instances[f.ID] == nil {
+		if host.instances == nil {
+			host.instances = map[string]*instance{}
+		}
+		in := &instance{fn: host, key: f.ID, f: f}
+		f.Pos = host.unit.pos(host.def.Span)
+		host.instances[f.ID], s.instances[f], s.created = in, in, append(s.created, in)
+	}
+	return host.instances[f.ID].f
+}

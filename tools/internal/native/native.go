@@ -41,7 +41,7 @@ func Apply(py ir.Python, name string, args []ir.Value) (ir.Value, error) {
 	case "re":
 		return c.regexOp(op)
 	case "utf8":
-		return c.utf8Op(op)
+		return c.repairUTF8(), nil
 	}
 	return undefined(name)
 }

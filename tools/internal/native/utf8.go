@@ -6,33 +6,13 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 )
 
-func (c call) utf8Op(op string) (ir.Value, error) {
-	switch op {
-	case "encode":
-		var out []rune
-		for _, b := range []byte(string(c.text(0))) {
-			out = append(out, rune(b))
-		}
-		return ir.StrValue(out), nil
-	case "valid":
-		return utf8.Valid(c.bytes(0)), nil
-	case "decode":
-		return ir.StrValue(decode(c.bytes(0), c.args[1].(bool))), nil
-	}
-	return undefined(op)
-}
-
-func (c call) bytes(i int) []byte {
-	var out []byte
-	for _, r := range c.text(i) {
-		out = append(out, byte(r))
-	}
-	return out
-}
-
-// decode replaces or drops each longest run of bytes that starts a character
+// repairUTF8 decodes, and replaces or drops each longest run of bytes that starts a character
 // and fails to finish it, and each byte that starts none.
-func decode(data []byte, replace bool) []rune {
+func (c call) repairUTF8() ir.Value {
+	var data []byte
+	for _, r := range c.text(0) {
+		data = append(data, byte(r))
+	}
 	var out []rune
 	for len(data) > 0 {
 		r, size := utf8.DecodeRune(data)
@@ -40,7 +20,7 @@ func decode(data []byte, replace bool) []rune {
 			for size < len(data) && !utf8.FullRune(data[:size+1]) {
 				size++
 			}
-			if replace {
+			if c.args[1].(bool) {
 				out = append(out, r)
 			}
 		} else {
@@ -48,5 +28,5 @@ func decode(data []byte, replace bool) []rune {
 		}
 		data = data[size:]
 	}
-	return out
+	return ir.StrValue(out)
 }

@@ -114,11 +114,9 @@ for _ in range(ROUNDS):
     case("str.repr", repr, s)
     case("str.escape", lambda s: s.encode("ascii", "backslashreplace").decode(), s)
     case("ucd.kind", kind, ord(wide))
-    case("utf8.encode", str.encode, s)
     data = bytes(R.choices(b"a'\"\x80\x90\xa0\xbf\xbd\xc0\xc2\xe0\xed\xef\xf0\xf4\xff", k=R.randrange(6)))
     case("str.bytes_repr", lambda b: repr(b)[1:], data)
-    case("utf8.valid", lambda b: b.decode(errors="ignore").encode() == b, data)
-    case("utf8.decode", lambda b, r: b.decode(errors="replace" if r else "ignore"), data, R.random() < 0.5)
+    case("utf8.repair", lambda b, r: b.decode(errors="replace" if r else "ignore"), data, R.random() < 0.5)
 
 for digits in ["1" * 4300, "1" * 4301, "0" * 4301, " 1_" + "1" * 4299]:
     for base in [10, 16, 0]:

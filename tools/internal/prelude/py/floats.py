@@ -360,7 +360,7 @@ def native_sum(xs: list[Real]) -> float:
 def float_total(xs: list[float], /) -> Real:
     if len(xs) == 0:
         return 0
-    out = native_sum([x for x in xs])  # noqa: C416
+    out = native_sum([x for x in xs])
     return ranged(out, 0, INFINITE) if all(0 <= rank(x) <= INFINITE for x in xs) else out
 
 

@@ -6,10 +6,12 @@ base 256.
 """
 
 from base import codes, digit_limit, from_codes, from_octets, holds, models, native
-from chars import is_ascii_digit, is_ascii_lower, is_ascii_upper, is_decimal, is_space, table_value
+from chars import is_ascii_lower, is_ascii_upper, is_decimal, is_space, table_value
 from ints import machine_index
 from powers import power, power_grows, power_step
 from seqs import mirrored
+
+# @ from chars import is_ascii_digit
 
 NO_DIGIT = 36
 

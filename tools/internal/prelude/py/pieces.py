@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 
-from base import codes, holds, models
+from base import codes, models
 from chars import S, like
-from folds import occurrences, occurrences_to, total, total_to
+from folds import occurrences
 from ints import machine_index
 from search import (
     blank,
     blank_kind,
     first_at,
-    inside,
     last_at,
     occurs,
     past_blanks,
@@ -19,6 +18,10 @@ from search import (
     window_start,
 )
 from seqs import mirrored
+
+# @ from base import holds
+# @ from folds import occurrences_to, total, total_to
+# @ from search import inside
 
 
 #@ requires 0 <= n <= len(parts)
