@@ -5,13 +5,12 @@ package cli
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/spf13/pflag"
 
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 )
@@ -22,8 +21,6 @@ type Env struct {
 	Stdout, Stderr io.Writer
 }
 
-type flagSet = pflag.FlagSet
-
 // A verb is a subcommand.
 type verb struct {
 	name    string
@@ -31,7 +28,7 @@ type verb struct {
 	summary string // one line
 	action  bool   // meant for Bazel's rules, not for people
 	// setup declares the verb's flags, and returns what to run once they are parsed.
-	setup func(flags *pflag.FlagSet) runFunc
+	setup func(flags *flagSet) runFunc
 }
 
 // runFunc runs a verb. It returns nil for exit status 0, errFailed for 1, and
@@ -110,19 +107,17 @@ func dispatch(ctx context.Context, args []string, env *Env) (string, error) {
 		return "", usagef("unknown verb %q", args[0])
 	}
 	v := verbs[i]
-	flags := pflag.NewFlagSet(v.name, pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.SortFlags = false
+	flags := newFlagSet(v.name)
 	run := v.setup(flags)
-	if err := flags.Parse(args[1:]); errors.Is(err, pflag.ErrHelp) {
-		return v.name, env.printf("%s\n\nUsage: %s\n\n%s", v.summary, strings.TrimSpace("veripy "+v.name+" [flags] "+v.usage), flags.FlagUsages())
+	if args, err = flags.parse(args[1:]); errors.Is(err, flag.ErrHelp) {
+		return v.name, env.printf("%s\n\nUsage: %s\n\n%s", v.summary, strings.TrimSpace("veripy "+v.name+" [flags] "+v.usage), flags.usages())
 	} else if err != nil {
-		return v.name, usageError{err}
+		return v.name, usagef("%s", strings.Replace(err.Error(), " -", " --", 1))
 	}
-	if v.usage == "" && flags.NArg() > 0 {
-		return v.name, usagef("unexpected argument %q", flags.Arg(0))
+	if v.usage == "" && len(args) > 0 {
+		return v.name, usagef("unexpected argument %q", args[0])
 	}
-	return v.name, pipeline.Recover(func() error { return run(ctx, env, flags.Args()) })
+	return v.name, pipeline.Recover(func() error { return run(ctx, env, args) })
 }
 
 // expand replaces each argument @FILE by the lines of that file. The value of a

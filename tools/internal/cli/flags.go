@@ -110,7 +110,8 @@ func addSelectionFlags(flags *flagSet) *pipeline.Selection {
 
 // addJobsFlag adds --jobs, and returns how to get its value.
 func addJobsFlag(flags *flagSet) func() int {
-	jobs := flags.UintP("jobs", "j", 0, "work on this `many` things at once (default one for each core)")
+	jobs := flags.Uint("jobs", 0, "the `number` of workers (default one for each core)")
+	flags.abbreviate("jobs", "j")
 	return func() int {
 		if *jobs == 0 {
 			return runtime.GOMAXPROCS(0)

@@ -23,7 +23,8 @@ type outputFlags struct {
 func addOutputFlags(flags *flagSet) *outputFlags {
 	o := &outputFlags{}
 	flags.BoolVar(&o.json, "json", false, "print the report as JSON")
-	flags.BoolVarP(&o.quiet, "quiet", "q", false, "do not list the functions that pass")
+	flags.BoolVar(&o.quiet, "quiet", false, "do not list the functions that pass")
+	flags.abbreviate("quiet", "q")
 	flags.StringVar(&o.sarif, "sarif", "", "also write the diagnostics to this `file` as SARIF")
 	flags.StringVar(&o.html, "html", "", "also write a self-contained page to this `file`")
 	flags.StringVar(&o.markdown, "markdown", "", "also write a summary to this `file`")

@@ -21,7 +21,7 @@ func setupProve(flags *flagSet) runFunc {
 	z3 := flags.String("z3", "", "the `path` of Z3, which searches for the other provers")
 	output := flags.String("result", "", "write the result to this `file`")
 	// Bazel counts an action as one core, and runs many at once.
-	jobs := flags.Int("jobs", 1, "prove this `many` functions at once")
+	jobs := flags.Int("jobs", 1, "the `number` of workers")
 	return func(ctx context.Context, _ *Env, _ []string) error {
 		if *input == "" || *output == "" {
 			return usagef("--model and --result are required")

@@ -24,7 +24,7 @@ type backendFlags struct {
 
 func addBackendFlags(flags *flagSet) *backendFlags {
 	b := &backendFlags{paths: map[string]*string{}}
-	flags.StringSliceVar(&b.selected, "backend", []string{"z3"}, "the `prover`: z3, cvc5 or lean; if repeated, each must prove")
+	flags.StringArrayVar(&b.selected, "backend", []string{"z3"}, "the `prover`: z3, cvc5 or lean; if repeated, each must prove")
 	for _, name := range pipeline.BackendNames() {
 		b.paths[name] = flags.String(name, "", "the `path` of "+name+", instead of the one on PATH")
 	}
@@ -33,11 +33,11 @@ func addBackendFlags(flags *flagSet) *backendFlags {
 
 // names returns the selected back ends, in a fixed order.
 func (b *backendFlags) names() ([]string, error) {
-	known := pipeline.BackendNames()
-	if len(b.selected) == 0 || slices.ContainsFunc(b.selected, func(name string) bool { return !slices.Contains(known, name) }) {
+	known, selected := pipeline.BackendNames(), strings.Split(strings.Join(b.selected, ","), ",")
+	if slices.ContainsFunc(selected, func(name string) bool { return !slices.Contains(known, name) }) {
 		return nil, usagef("--backend takes %s, not %q", strings.Join(known, ", "), strings.Join(b.selected, ","))
 	}
-	return slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(b.selected, name) }), nil
+	return slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(selected, name) }), nil
 }
 
 // find returns the selected back ends with their executables.

@@ -176,21 +176,10 @@ func Parallel(ctx context.Context, n, jobs int, task func(ctx context.Context, w
 	return cmp.Or(group.Wait(), ctx.Err())
 }
 
-// loaded returns the modules that have been read.
-func (p *Project) loaded() []*closure.Module {
-	var out []*closure.Module
-	for _, name := range p.Modules {
-		if m := p.Files.Module(name); m != nil {
-			out = append(out, m)
-		}
-	}
-	return out
-}
-
 // Sources returns every file that has been read, in order of module.
 func (p *Project) Sources() []*pb.Source {
 	var out []*pb.Source
-	for _, m := range p.loaded() {
+	for _, m := range p.Files.Loaded() {
 		for _, f := range m.Files() {
 			out = append(out, source(m.Name, f))
 		}
@@ -207,7 +196,7 @@ func Lines(projects ...*Project) report.Lines {
 	files := sync.OnceValue(func() map[string]*closure.File {
 		files := map[string]*closure.File{}
 		for _, p := range projects {
-			for _, m := range p.loaded() {
+			for _, m := range p.Files.Loaded() {
 				for _, f := range m.Files() {
 					files[f.Path] = f
 				}

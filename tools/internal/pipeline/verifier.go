@@ -223,7 +223,7 @@ func (v *Verifier) decide(
 		return nil, err
 	}
 	c.findGaps(reached)
-	for _, m := range a.loaded() {
+	for _, m := range a.Files.Loaded() {
 		for _, file := range m.Files() {
 			c.modules[file.Path] = m.Name
 		}
