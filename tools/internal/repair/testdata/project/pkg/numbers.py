@@ -3,12 +3,12 @@ from pkg.util import same
 
 
 # @ requires n >= 0
-# @ ghost_ensures result == fib(n)
+# @ ghost_ensures result == 3 * fib(n + 2)
 def fibonacci(n: int) -> int:
     a, b = 0, 1
     for _ in range(n):
         a, b = b, a + b
-    return same(a)
+    return same(3 * (a + b))
 
 
 # @ requires n >= 0
