@@ -2,6 +2,7 @@ package smt
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/veripy/rules_veripy/tools/internal/logic"
 	"github.com/veripy/rules_veripy/tools/internal/prover"
@@ -12,7 +13,11 @@ type Dialect struct {
 	Name    string
 	args    []string
 	options func(a attempt, steps uint64, seed int) string
-	count   string // asks for the number of steps taken so far; "" if it cannot be asked
+	// begin and check start a script, and check one goal within that many steps.
+	// Each asks for the number of steps taken so far, if the solver tells.
+	begin string
+	check func(steps uint64) string
+	warm  string // makes the solver set itself up, before the first script is ready
 }
 
 // attempt is one way to ask. No one way suits every goal.
@@ -35,16 +40,28 @@ func attempts(effort prover.Effort) []attempt {
 
 // Z3 returns the dialect of Z3.
 func Z3() *Dialect {
-	return &Dialect{Name: "z3", args: []string{"-in"}, count: "(get-info :rlimit)\n", options: func(a attempt, steps uint64, seed int) string {
-		return fmt.Sprintf("(set-option :auto_config false)\n(set-option :smt.mbqi %t)\n(set-option :smt.arith.nl %t)\n"+
-			"(set-option :smt.random_seed %d)\n(set-option :rlimit %d)\n", a.models, a.Native, seed, steps)
-	}}
+	const count = "(get-info :rlimit)\n"
+	return &Dialect{
+		Name: "z3", args: []string{"-in"}, begin: count, warm: "(declare-sort Warm 0)\n",
+		options: func(a attempt, _ uint64, seed int) string {
+			return fmt.Sprintf("(set-option :auto_config false)\n(set-option :smt.mbqi %t)\n(set-option :smt.arith.nl %t)\n"+
+				"(set-option :smt.random_seed %d)\n", a.models, a.Native, seed)
+		},
+		// A limit that stayed on could cancel a push, and leave the scopes out of step.
+		check: func(steps uint64) string {
+			return fmt.Sprintf("(set-option :rlimit %d)\n(check-sat)\n(set-option :rlimit 0)\n%s", min(steps, math.MaxUint32), count)
+		},
+	}
 }
 
 // CVC5 returns the dialect of cvc5.
 func CVC5() *Dialect {
-	return &Dialect{Name: "cvc5", args: []string{"--lang=smt2", "--incremental"}, options: func(a attempt, steps uint64, seed int) string {
-		return fmt.Sprintf("(set-option :incremental true)\n(set-option :enum-inst %t)\n(set-option :nl-ext-tplanes true)\n"+
-			"(set-option :seed %d)\n(set-option :rlimit-per %d)\n(set-logic ALL)\n", a.models, seed, steps/8)
-	}}
+	return &Dialect{
+		Name: "cvc5", args: []string{"--lang=smt2", "--incremental"},
+		options: func(a attempt, steps uint64, seed int) string {
+			return fmt.Sprintf("(set-option :incremental true)\n(set-option :enum-inst %t)\n(set-option :nl-ext-tplanes true)\n"+
+				"(set-option :seed %d)\n(set-option :rlimit-per %d)\n(set-logic ALL)\n", a.models, seed, max(steps/8, 1))
+		},
+		check: func(uint64) string { return "(check-sat)\n" },
+	}
 }

@@ -19,7 +19,7 @@ import (
 // since a pattern may not hold one.
 type printer struct {
 	b     *logic.Builder
-	count string
+	check string
 	out   strings.Builder
 	goals []int
 
@@ -31,16 +31,15 @@ type printer struct {
 	scopes  [][]func() // for each open scope, how to forget what it declared
 }
 
-func newPrinter(b *logic.Builder, count string) *printer {
+func newPrinter(b *logic.Builder, check string) *printer {
 	return &printer{
-		b: b, count: count, uses: map[*logic.Term]int{}, text: map[*logic.Term]string{},
+		b: b, check: check, uses: map[*logic.Term]int{}, text: map[*logic.Term]string{},
 		sorts: map[*logic.Sort]string{b.Bool: "Bool", b.Int: "Int"}, symbols: map[logic.Symbol]string{},
 	}
 }
 
 func (p *printer) script(facts []logic.Fact, steps []logic.Step) string {
 	logic.Terms(steps, p.use)
-	p.out.WriteString(p.count)
 	for _, f := range facts {
 		p.use(f.Term)
 		p.command("assert", p.term(f.Term))
@@ -64,7 +63,7 @@ func (p *printer) steps(steps []logic.Step) {
 			p.command("assert", p.term(s.Fact))
 		case s.Goal != nil:
 			goal := p.term(s.Goal)
-			p.out.WriteString("(push 1)\n(assert (not " + goal + "))\n(check-sat)\n" + p.count + "(pop 1)\n")
+			p.out.WriteString("(push 1)\n(assert (not " + goal + "))\n" + p.check + "(pop 1)\n")
 			p.goals = append(p.goals, s.ID)
 		default:
 			p.scoped(func() { p.steps(s.Scope) })

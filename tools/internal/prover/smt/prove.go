@@ -25,9 +25,9 @@ func (s *Solver) Prove(ctx context.Context, q *logic.Query, steps []logic.Step, 
 			}
 		}
 		limit := max(s.budget/a.share, 1)
-		p := newPrinter(q.Builder, s.dialect.count)
+		p := newPrinter(q.Builder, s.dialect.check(limit))
 		script := p.script(facts, steps)
-		reply, err := s.Ask(ctx, s.dialect.options(a, limit, s.seed)+script)
+		reply, err := s.Ask(ctx, s.dialect.options(a, limit, s.seed)+s.dialect.begin+script)
 		if err != nil {
 			return nil, err
 		}
