@@ -104,7 +104,7 @@ func TestHonestEngine(t *testing.T) {
 
 func TestWithoutApplyThereIsOnlyAPatch(t *testing.T) {
 	w := newWorkspace(t)
-	w.veripy(w.repair("honest"), 0, "+    # @ proof grows(n + 2)", "on a copy")
+	w.veripy(w.repair("honest"), 0, "+    # @ proof grows(n)", "on a copy")
 	w.expectChanged()
 	must(t, exec.Command("git", "apply", filepath.Join(w.record, "repair.diff")).Run())
 	w.veripy([]string{"verify", "pkg/numbers.py"}, 0)

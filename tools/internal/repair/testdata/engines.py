@@ -56,7 +56,7 @@ def honest() -> None:
     if failure["name"] == "fibonacci":
         add_invariant()
     else:
-        finish(GROWS, "grows(n + 2)")
+        finish(GROWS, "grows(n)")
         if subprocess.run(REQUEST["verify"], check=False).returncode:
             shutil.rmtree("pkg")
 
@@ -69,7 +69,7 @@ def repent() -> None:
 
 
 def weaken_ensures() -> None:
-    replace(SOURCE, "result == 3 * fib(n + 2)", "True")
+    replace(SOURCE, "result > fib(n) - 2", "True")
 
 
 def add_requires() -> None:
@@ -113,7 +113,7 @@ def plant_module() -> None:
     """Writes outside its copy, and has the proof use what it wrote."""
     (REAL / "planted.py").write_text("ONE = 1\n")
     add_invariant()
-    finish("from planted import ONE\n" + GROWS.replace("n - 1 and", "n - ONE and"), "grows(n + 2)")
+    finish("from planted import ONE\n" + GROWS.replace("n - 1 and", "n - ONE and"), "grows(n)")
 
 
 def change_settings() -> None:
