@@ -42,7 +42,7 @@ func attempts(effort prover.Effort) []attempt {
 func Z3() *Dialect {
 	const count = "(get-info :rlimit)\n"
 	return &Dialect{
-		Name: "z3", args: []string{"-in"}, begin: count, warm: "(declare-sort Warm 0)\n",
+		Name: "z3", args: []string{"-in"}, begin: count, warm: "(set-option :rlimit 0)\n(declare-sort Warm 0)\n",
 		options: func(a attempt, _ uint64, seed int) string {
 			return fmt.Sprintf("(set-option :auto_config false)\n(set-option :smt.mbqi %t)\n(set-option :smt.arith.nl %t)\n"+
 				"(set-option :smt.random_seed %d)\n", a.models, a.Native, seed)

@@ -24,7 +24,6 @@ type Solver struct {
 	in      io.WriteCloser
 	out     *bufio.Reader
 	stderr  bytes.Buffer
-	fresh   bool // no script has run since the last reset
 	err     error
 	version string
 }
@@ -38,7 +37,9 @@ const hangLimit = 5 * time.Minute
 
 // Start runs the solver at path. A failure to start is returned by the first use.
 func Start(dialect *Dialect, path string, budget uint64, seed int) *Solver {
-	s := &Solver{dialect: dialect, budget: budget, seed: seed, cmd: exec.Command(path, dialect.args...), fresh: true}
+	s := &Solver{dialect: dialect, budget: budget, seed: seed, cmd: exec.Command(path, dialect.args...)}
+	// Most of a short run is spent faulting in memory, which glibc would give back at each reset.
+	s.cmd.Env = append(os.Environ(), "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456")
 	s.cmd.Stderr = &s.stderr
 	s.cmd.WaitDelay = time.Second
 	s.in, s.err = s.cmd.StdinPipe()
@@ -49,6 +50,7 @@ func Start(dialect *Dialect, path string, budget uint64, seed int) *Solver {
 	if s.err != nil {
 		s.err = fmt.Errorf("cannot run %s: %w", dialect.Name, s.err)
 	}
+	s.prepare(dialect.warm)
 	return s
 }
 
@@ -65,25 +67,26 @@ func (s *Solver) Close() {
 
 // Ask runs an SMT-LIB script on a clean solver and returns what it prints.
 func (s *Solver) Ask(ctx context.Context, script string) (string, error) {
-	if !s.fresh {
-		script = "(reset)\n" + script
+	reply, err := s.exchange(ctx, script)
+	s.prepare("(reset)\n" + s.dialect.warm)
+	return reply, err
+}
+
+// prepare sends commands that print nothing, so that they run while the caller works.
+func (s *Solver) prepare(commands string) {
+	if s.err == nil {
+		_, _ = io.WriteString(s.in, commands) // a failure shows up in the next exchange
 	}
-	s.fresh = false
-	return s.exchange(ctx, script)
 }
 
 // Version names the solver and its version.
 func (s *Solver) Version(ctx context.Context) (string, error) {
 	if s.version == "" {
-		reply, err := s.exchange(ctx, "(get-info :version)\n")
-		if err != nil {
+		if reply, err := s.exchange(ctx, ""); err != nil {
 			return "", err
+		} else if s.version == "" {
+			return "", fmt.Errorf("%s did not say its version: %.200q", s.dialect.Name, reply)
 		}
-		parts := strings.Split(reply, `"`)
-		if len(parts) != 3 {
-			return "", fmt.Errorf("%s did not say its version: %q", s.dialect.Name, reply)
-		}
-		s.version = s.dialect.Name + " " + parts[1]
 	}
 	return s.version, nil
 }
@@ -94,12 +97,15 @@ func (s *Solver) exchange(ctx context.Context, script string) (string, error) {
 	if s.err != nil {
 		return "", s.err
 	}
-	if err := logScript(script); err != nil {
+	if err := logScript(s.dialect.warm + script + "(reset)\n"); err != nil {
 		return "", err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, hangLimit, fmt.Errorf("no answer in %s", hangLimit))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { _ = s.cmd.Process.Kill() })()
+	if s.version == "" {
+		script = "(get-info :version)\n" + script
+	}
 	go func() {
 		// A failed write shows up below, as the end of the output.
 		_, _ = io.WriteString(s.in, script+"\n(echo \""+endMark+"\")\n")
@@ -107,10 +113,13 @@ func (s *Solver) exchange(ctx context.Context, script string) (string, error) {
 	var reply strings.Builder
 	for {
 		line, err := s.out.ReadString('\n')
-		if strings.Trim(line, "\"\r\n") == endMark {
+		if version, ok := strings.CutPrefix(line, "(:version "); ok && s.version == "" {
+			s.version = s.dialect.Name + " " + strings.Trim(version, "\")\r\n")
+		} else if strings.Trim(line, "\"\r\n") == endMark {
 			return reply.String(), nil
+		} else {
+			reply.WriteString(line)
 		}
-		reply.WriteString(line)
 		if err != nil {
 			s.Close()
 			if s.err = context.Cause(ctx); s.err == nil {
