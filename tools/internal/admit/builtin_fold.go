@@ -147,6 +147,11 @@ func (l *lowerer) sortKeys(list *ir.Node, key syntax.Expr) *ir.Node {
 			panic(l.refusal("unsupported-key", "", "the key function has a side effect"))
 		}
 	}
+	if keys.Type != ir.Never && keys.Type.Elem().Kind == ir.KUnion && has(keys.Type.Elem(), ir.None) {
+		// None is ordered against nothing, so it is outside the model. This admits key=d.get.
+		some := without(keys.Type.Elem(), ir.None)
+		keys = l.mapped(keys, func(k *ir.Node) *ir.Node { return l.coerce(k, some, "what is compared") })
+	}
 	if keys.Type != ir.Never && !l.sortable(keys.Type.Elem()) {
 		panic(l.refusal("unsupported-ordering", "use a key that gives numbers, strings or tuples of them",
 			"< is not known to be a total order on %s", keys.Type.Elem()))

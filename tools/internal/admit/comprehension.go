@@ -29,9 +29,9 @@ type loopShape struct{ nested, filtered bool }
 
 // generator is the outermost loop of a comprehension.
 type generator struct {
-	source  func() *iteration
-	step    func(element *ir.Node, f fold) *ir.Node
-	shape   loopShape
+	source func() *iteration
+	step   func(element *ir.Node, f fold) *ir.Node
+	shape  loopShape
 }
 
 // generatorOf returns the loops of e, or nil if it is no comprehension, map or filter.
@@ -82,7 +82,7 @@ func (l *lowerer) clauses(loops []*syntax.Comprehension, element func() *ir.Node
 				return rest
 			})
 		},
-		shape:   shape,
+		shape: shape,
 	}
 }
 
@@ -177,11 +177,13 @@ func (l *lowerer) comprehension(e syntax.Expr) *ir.Node {
 	case *syntax.SetComp:
 		return l.constructor("set", &syntax.GeneratorExp{Span: e.Span, Elt: e.Elt, Generators: e.Generators})
 	case *syntax.DictComp:
-		pairs := l.clauses(e.Generators, func() *ir.Node { return l.with(l.exprs(e.Key, e.Value), func(ops []*ir.Node) *ir.Node { return tupleOf(ops...) }) })
+		pairs := l.clauses(e.Generators, func() *ir.Node {
+			return l.with(l.exprs(e.Key, e.Value), func(ops []*ir.Node) *ir.Node { return tupleOf(ops...) })
+		})
 		return l.dictOf(l.run(pairs, listing{l: l}))
 	case *syntax.Quantifier:
 		body := l.clauses(e.Generators, func() *ir.Node { return l.expr(e.Body) })
-		return l.run(body, quantifying{l: l, exists: e.Exists, inClause: true})
+		return l.run(body, quantifying{l: l, exists: e.Exists})
 	}
 	panic(l.storedIterator("a generator"))
 }
@@ -325,8 +327,8 @@ func mostSteps(count *ir.Node) int {
 
 // quantifying asks whether all elements are true, or any is.
 type quantifying struct {
-	l                *lowerer
-	exists, inClause bool
+	l      *lowerer
+	exists bool
 }
 
 func (f quantifying) yield(element *ir.Node) *ir.Node { return f.l.truth(element) }
@@ -357,7 +359,7 @@ func (f quantifying) over(it *iteration, _ loopShape, body func(*ir.Node) *ir.No
 	case it.shuffle == nil || n.Op != op:
 	case quiet(n):
 		it.inAnyOrder()
-	case f.inClause:
+	case f.l.clause != nil:
 		// A clause must not raise in any order, so it is evaluated on every element first.
 		it.inAnyOrder()
 		defined := f.l.binder(ir.Forall, it, func(x *ir.Node) *ir.Node { return ir.NewBlock(body(x), ir.NewBool(true)) })

@@ -28,6 +28,7 @@ type iteration struct {
 	lazy              bool     // at runs the program's code, so it must be evaluated once for each index, in order
 	whole             *ir.Node // the sequence whose elements these are, if there is one
 	start, stop, step *ir.Node // of a range
+	view              string   // of a dict: "keys", "values" or "items"
 	shuffle           *ir.Node // the statement of setup that orders a set, if these are its elements
 }
 
@@ -49,8 +50,12 @@ func (l *lowerer) isLazy(e syntax.Expr) bool {
 	switch e := e.(type) {
 	case *syntax.GeneratorExp:
 		return true
+	case *syntax.Name:
+		stored := l.storedAt(e)
+		return stored != nil && stored.lazy
 	case *syntax.Call:
-		return isIterator(l.external(e.Func))
+		method, _ := e.Func.(*syntax.Attribute)
+		return isIterator(l.external(e.Func)) || method != nil && method.Attr == "finditer" && l.finditer(e) != nil
 	}
 	return false
 }
@@ -58,7 +63,7 @@ func (l *lowerer) isLazy(e syntax.Expr) bool {
 // isFused reports whether e can be iterated, but has no value of its own.
 func (l *lowerer) isFused(e syntax.Expr) bool {
 	dict, _ := l.dictView(e)
-	return dict != nil || l.isLazy(e) || l.callOf(e, "range") != nil
+	return dict != nil || l.isLazy(e) || l.callOf(e, "range") != nil || l.storedAt(e) != nil
 }
 
 func (l *lowerer) storedIterator(what string) any {
@@ -67,6 +72,9 @@ func (l *lowerer) storedIterator(what string) any {
 
 // iterate lowers an expression that is about to be iterated.
 func (l *lowerer) iterate(e syntax.Expr) *iteration {
+	if stored := l.storedAt(e); stored != nil {
+		return l.iterateStored(stored)
+	}
 	if g := l.generatorOf(e); g != nil && l.isLazy(e) {
 		return l.iterateGenerator(e, g)
 	}
@@ -91,6 +99,9 @@ func (l *lowerer) iterate(e syntax.Expr) *iteration {
 		return l.iterate(l.soleArgument(call))
 	case isItertool(name):
 		return l.iterateItertool(name, call)
+	}
+	if matches := l.finditer(call); matches != nil {
+		return l.iterateValue(matches)
 	}
 	return l.iterateValue(l.expr(e))
 }
@@ -199,11 +210,10 @@ func (l *lowerer) dictView(e syntax.Expr) (*ir.Node, string) {
 	return dict, method.Attr
 }
 
-// iterateKeys makes it walk a view of dict, which it holds. The values may
-// change on the way. If the keys do, CPython may or may not notice.
+// iterateKeys makes it walk a view of dict, which it holds.
 func (l *lowerer) iterateKeys(it *iteration, dict *ir.Node, view string) *iteration {
 	keys := keysOf(dict)
-	it.over(keys).count = lengthOf(dict)
+	it.over(keys).count, it.view = lengthOf(dict), view
 	value := func(i *ir.Node) *ir.Node { return ir.New(ir.Lookup, dict.Type.Args[1], dict, itemOf(keys, i)) }
 	switch view {
 	case "values":

@@ -1,7 +1,12 @@
 """The integer functions of module math."""
 
 from base import exhausted, models
-from divisibility import cofactor_is_below_root, multiple_of_multiple, remainder_keeps_divisors
+from divisibility import (
+    cofactor_is_below_root,
+    multiple_of_multiple,
+    multiple_vanishes,
+    remainder_keeps_divisors,
+)
 
 
 # @ ensures result >= 0 and (result == 0) == (a == 0 and b == 0)
@@ -32,13 +37,25 @@ def gcd_is_greatest(a: int, b: int, d: int) -> None:
         multiple_of_multiple(a, -1, d)
 
 
-# @ requires a != 0 or b != 0
-# @ requires forall k in range(1) :: gcd(a, b) != 0 and gcd(c, d) != 0
-# @ requires c % gcd(a, b) == 0 and d % gcd(a, b) == 0 and a % gcd(c, d) == 0 and b % gcd(c, d) == 0
+# @ requires (a == 0 and b == 0) == (c == 0 and d == 0)
+# @ requires gcd(a, b) != 0 ==> c % gcd(a, b) == 0 and d % gcd(a, b) == 0
+# @ requires gcd(c, d) != 0 ==> a % gcd(c, d) == 0 and b % gcd(c, d) == 0
 # @ ensures gcd(a, b) == gcd(c, d)
 def same_divisors(a: int, b: int, c: int, d: int) -> None:
-    gcd_is_greatest(a, b, gcd(c, d))
-    gcd_is_greatest(c, d, gcd(a, b))
+    if a != 0 or b != 0:
+        gcd_is_greatest(a, b, gcd(c, d))
+        gcd_is_greatest(c, d, gcd(a, b))
+
+
+# @ ensures gcd(a, b) == gcd(b, a)
+def gcd_commutes(a: int, b: int) -> None:
+    same_divisors(a, b, b, a)
+
+
+# @ ensures gcd(a - b, b) == gcd(a, b)
+def gcd_of_difference(a: int, b: int) -> None:
+    if b != 0:
+        multiple_vanishes(a, b, -1)
 
 
 # @ trigger gcd(a, b), gcd(c, d)
@@ -46,9 +63,11 @@ def same_divisors(a: int, b: int, c: int, d: int) -> None:
 # @ ensures c == b and d == a ==> gcd(a, b) == gcd(c, d)
 # @ ensures c == a - b and d == b ==> gcd(a, b) == gcd(c, d)
 # @ ensures c == a and d == b - a ==> gcd(a, b) == gcd(c, d)
-# @ ensures abs(c) == abs(a) and abs(d) == abs(b) ==> gcd(a, b) == gcd(c, d)
 def gcd_steps(a: int, b: int, c: int, d: int) -> None:
-    pass
+    gcd_commutes(a, b)
+    gcd_commutes(c, d)
+    gcd_of_difference(a, b)
+    gcd_of_difference(b, a)
 
 
 # @ ensures result >= 0 and (result == 0) == (a == 0 or b == 0)

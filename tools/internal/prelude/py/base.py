@@ -13,6 +13,7 @@ T = TypeVar("T")
 K = TypeVar("K")
 V = TypeVar("V")
 W = TypeVar("W")
+Text = TypeVar("Text", str, bytes)
 # A type on which < is a strict weak order, among the values that are `orderable`.
 C = TypeVar("C", bound=Any)
 # A parameter of this type takes a bool too.
@@ -53,7 +54,7 @@ def exhausted() -> NoReturn:
 
 
 @intrinsic
-def codes(s: str | bytes) -> list[int]:
+def codes(s: Text) -> list[int]:
     """Copy: the code points of a string, or the bytes of a byte string."""
     return [ord(c) for c in s] if isinstance(s, str) else list(s)
 

@@ -81,6 +81,21 @@ def kept_length_is_total(s: list[tuple[bool, T]], t: list[int]) -> None:
     places_are_counted(s, t, len(s))
 
 
+# @ requires 0 <= n <= len(s) == len(t) and forall i in range(n) :: s[i][0] != t[i][0]
+# @ ensures len(kept_places(s, n)) + len(kept_places(t, n)) == n
+# @ decreases n
+def places_partition(s: list[tuple[bool, T]], t: list[tuple[bool, T]], n: int) -> None:
+    if n > 0:
+        places_partition(s, t, n - 1)
+
+
+# @ trigger kept(s), kept(t)
+# @ requires len(s) == len(t) and forall i in range(len(s)) :: s[i][0] != t[i][0]
+# @ ensures len(kept(s)) + len(kept(t)) == len(s)
+def rare_kept_partitions(s: list[tuple[bool, T]], t: list[tuple[bool, T]]) -> None:
+    places_partition(s, t, len(s))
+
+
 # @ requires 0 <= n <= len(s) == len(t)
 # @ requires forall i in range(n) :: t[i] == (s[i][1] if s[i][0] else 0)
 # @ ensures len(kept_places(s, n)) <= len(kept(s))

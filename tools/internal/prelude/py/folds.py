@@ -70,33 +70,6 @@ def run_total_mirrored(s: list[int], t: list[int], n: int) -> None:
         run_total_mirrored(s, t, n - 1)
 
 
-# @ ensures total(a + b) == total(a) + total(b)
-def totals_add(a: list[int], b: list[int]) -> None:
-    runs_total_alike(a, 0, a + b, 0, len(a))
-    runs_total_alike(b, 0, a + b, len(a), len(b))
-
-
-# @ requires 0 <= at < len(s)
-# @ ensures total(removed(s, at)) == total(s) - s[at]
-def total_without(s: list[int], at: int) -> None:
-    runs_total_alike(removed(s, at), 0, s, 0, at)
-    runs_total_alike(removed(s, at), at, s, at + 1, len(s) - at - 1)
-
-
-# @ requires 0 <= at <= len(s)
-# @ ensures total(inserted(s, at, x)) == total(s) + x
-def total_with(s: list[int], at: int, x: int) -> None:
-    runs_total_alike(s, 0, inserted(s, at, x), 0, at)
-    runs_total_alike(s, at, inserted(s, at, x), at + 1, len(s) - at)
-
-
-# @ requires 0 <= at < len(s)
-# @ ensures total(updated(s, at, x)) == total(s) - s[at] + x
-def total_replacing(s: list[int], at: int, x: int) -> None:
-    runs_total_alike(s, 0, updated(s, at, x), 0, at)
-    runs_total_alike(s, at + 1, updated(s, at, x), at + 1, len(s) - at - 1)
-
-
 def indicator(xs: list[T], x: T) -> list[int]:
     return [1 if identical(y, x) else 0 for y in xs]
 
@@ -151,6 +124,12 @@ def run_count_is_total(s: list[T], x: T, t: list[int], n: int) -> None:
 def count_of_concat(a: list[T], b: list[T], x: T) -> None:
     runs_count_alike(a, 0, a + b, 0, len(a), x)
     runs_count_alike(b, 0, a + b, len(a), len(b), x)
+
+
+# @ trigger occurrences(s + [y], x)
+# @ ensures occurrences(s + [y], x) == occurrences(s, x) + identical(y, x)
+def count_of_appended(s: list[T], y: T, x: T) -> None:
+    runs_count_alike(s, 0, s + [y], 0, len(s), x)
 
 
 # @ trigger occurrences(removed(s, at), x)
@@ -260,7 +239,8 @@ def total_steps(s: list[int], m: int, n: int) -> None:
 # @ trigger total(a + b)
 # @ ensures total(a + b) == total(a) + total(b)
 def total_of_concat(a: list[int], b: list[int]) -> None:
-    totals_add(a, b)
+    runs_total_alike(a, 0, a + b, 0, len(a))
+    runs_total_alike(b, 0, a + b, len(a), len(b))
 
 
 # @ trigger total(s + [x])
@@ -273,27 +253,104 @@ def total_of_appended(s: list[int], x: int) -> None:
 # @ requires 0 <= at < len(s)
 # @ ensures total(updated(s, at, x)) == total(s) - s[at] + x
 def total_of_updated(s: list[int], at: int, x: int) -> None:
-    total_replacing(s, at, x)
+    runs_total_alike(s, 0, updated(s, at, x), 0, at)
+    runs_total_alike(s, at + 1, updated(s, at, x), at + 1, len(s) - at - 1)
 
 
 # @ trigger total(inserted(s, at, x))
 # @ requires 0 <= at <= len(s)
 # @ ensures total(inserted(s, at, x)) == total(s) + x
 def total_of_inserted(s: list[int], at: int, x: int) -> None:
-    total_with(s, at, x)
+    runs_total_alike(s, 0, inserted(s, at, x), 0, at)
+    runs_total_alike(s, at, inserted(s, at, x), at + 1, len(s) - at)
 
 
 # @ trigger total(removed(s, at))
 # @ requires 0 <= at < len(s)
 # @ ensures total(removed(s, at)) == total(s) - s[at]
 def total_of_removed(s: list[int], at: int) -> None:
-    total_without(s, at)
+    runs_total_alike(removed(s, at), 0, s, 0, at)
+    runs_total_alike(removed(s, at), at, s, at + 1, len(s) - at - 1)
 
 
 # @ trigger total(mirrored(s))
 # @ ensures total(mirrored(s)) == total(s)
 def total_of_mirrored(s: list[int]) -> None:
     run_total_mirrored(s, mirrored(s), len(s))
+
+
+# @ requires 0 < n <= len(s)
+# @ ensures 0 <= result < n
+# @ ensures forall i in range(n) :: (s[i] <= s[result] if highest else s[i] >= s[result])
+# @ decreases n
+def extreme_at(s: list[int], n: int, highest: bool) -> int:
+    if n == 1:
+        return 0
+    best = extreme_at(s, n - 1, highest)
+    return n - 1 if (s[n - 1] > s[best]) == highest else best
+
+
+# @ trigger total(s)
+# @ requires len(s) > 0
+# @ ensures len(s) * s[extreme_at(s, len(s), False)] <= total(s)
+# @ ensures total(s) <= len(s) * s[extreme_at(s, len(s), True)]
+def rare_total_between_extremes(s: list[int]) -> None:
+    run_total_at_least(s, 0, len(s), s[extreme_at(s, len(s), False)])
+    run_total_at_most(s, len(s), s[extreme_at(s, len(s), True)])
+
+
+# @ trigger total(s)
+# @ ensures len(s) == 2 ==> total(s) == s[0] + s[1]
+# @ ensures len(s) == 3 ==> total(s) == s[0] + s[1] + s[2]
+# @ ensures len(s) == 4 ==> total(s) == s[0] + s[1] + s[2] + s[3]
+def rare_total_of_few(s: list[int]) -> None:
+    if len(s) >= 2:
+        assert total_to(s, 2) == s[0] + s[1]
+
+
+# @ requires 0 <= n <= len(s) and forall i in range(n) :: s[i] == first + i
+# @ ensures 2 * total_to(s, n) == n * (2 * first + n - 1)
+# @ decreases n
+def run_total_of_range(s: list[int], first: int, n: int) -> None:
+    if n > 0:
+        run_total_of_range(s, first, n - 1)
+
+
+# @ trigger total(s)
+# @ requires len(s) > 0 and forall i in range(len(s)) :: s[i] == s[0] + i
+# @ ensures 2 * total(s) == len(s) * (2 * s[0] + len(s) - 1)
+def rare_total_of_range(s: list[int]) -> None:
+    run_total_of_range(s, s[0], len(s))
+
+
+# @ requires 0 <= n <= len(s) == len(t) == len(u) and forall i in range(n) :: u[i] == s[i] + t[i]
+# @ ensures total_to(u, n) == total_to(s, n) + total_to(t, n)
+# @ decreases n
+def run_totals_add(s: list[int], t: list[int], u: list[int], n: int) -> None:
+    if n > 0:
+        run_totals_add(s, t, u, n - 1)
+
+
+# @ trigger total(s), total(t), total(u)
+# @ requires len(s) == len(t) == len(u) and forall i in range(len(u)) :: u[i] == s[i] + t[i]
+# @ ensures total(u) == total(s) + total(t)
+def rare_totals_add(s: list[int], t: list[int], u: list[int]) -> None:
+    run_totals_add(s, t, u, len(s))
+
+
+# @ requires 0 <= n <= len(s) == len(t) and forall i in range(n) :: t[i] == s[i] + gap
+# @ ensures total_to(t, n) == total_to(s, n) + n * gap
+# @ decreases n
+def run_total_shifted(s: list[int], t: list[int], gap: int, n: int) -> None:
+    if n > 0:
+        run_total_shifted(s, t, gap, n - 1)
+
+
+# @ trigger total(s), total(t)
+# @ requires 0 < len(s) == len(t) and forall i in range(len(s)) :: t[i] == s[i] + t[0] - s[0]
+# @ ensures total(t) == total(s) + len(s) * (t[0] - s[0])
+def rare_total_shifted(s: list[int], t: list[int]) -> None:
+    run_total_shifted(s, t, t[0] - s[0], len(s))
 
 
 # @ requires 0 <= n <= len(xs)

@@ -152,3 +152,10 @@ def sort_in_place(xs: list[int], words: list[str]) -> None:
 
 def either_sequence(xs: list[int] | tuple[int, ...] | None) -> list[int]:
     return [x + len(xs) for x in xs]
+
+
+def stored_iterators(xs: list[int], n: int) -> tuple[list[int], int]:
+    xs = map(lambda x: x + n, xs)
+    odd = filter(lambda x: x % 2, xs)
+    steps = range(n % 5)
+    return list(odd), sum(steps) + max(steps, default=0)

@@ -64,8 +64,8 @@ def key_of_largest(d: dict[int, int]) -> int:
     return max(d, key=d.get)
 
 
-def equal_keys(xs: list[int | bool]) -> dict[int | bool, int]:
-    return {x: i for i, x in enumerate(xs)}
+def equal_keys(xs: list[int | bool]) -> list[tuple[int | bool, int]]:
+    return list({x: i for i, x in enumerate(xs)}.items())
 
 
 def float_keys(fs: list[float]) -> int:
