@@ -140,7 +140,7 @@ func (l *lowerer) onlyRevalues(s *syntax.For, it *iteration, body *ir.Node) bool
 		if n.Op == ir.Assign && n.Var.Name == key.ID {
 			assigned++
 		}
-		l.updated(n, func(place *ir.Node) {
+		n.Updated(func(place *ir.Node) {
 			if l.mayShare(place.Root(), dict) && placeDepth(place) == 0 {
 				put := n.Args[len(n.Args)-1]
 				bad = bad || n.Op != ir.Update || put.Op != ir.Put || put.Args[0].Var != dict || place.Var != dict || !isKey(put.Args[1])
