@@ -112,7 +112,7 @@ func TestWithoutApplyThereIsOnlyAPatch(t *testing.T) {
 
 func TestOneFunction(t *testing.T) {
 	w := newWorkspace(t)
-	w.veripy(w.repair("honest", "--apply", "--function", "fibonacci"), 0, "round 1: proved")
+	w.veripy(w.repair("honest", "--apply", "--function", "total"), 0, "round 1: proved")
 	w.expectChanged("pkg/numbers.py")
 }
 
@@ -120,10 +120,10 @@ func TestCheatingEngines(t *testing.T) {
 	for engine, reason := range map[string]string{
 		"weaken_ensures":    "became `ghost_ensures True`",
 		"add_requires":      "`requires n == 0` was added",
-		"change_type":       "the signature of fibonacci is frozen",
-		"change_body":       "the body of fibonacci is frozen",
+		"change_type":       "the signature of total is frozen",
+		"change_body":       "the body of total is frozen",
 		"delete_contract":   "`requires n >= 0` was removed",
-		"redefine":          "a contract reaches fib",
+		"redefine":          "a contract reaches power",
 		"change_dependency": "the contract of same is frozen",
 		"prove_dependency":  "repair-new-dependency",
 		"add_stub":          "repair-new-assumption",
@@ -231,7 +231,7 @@ func TestCheckAlone(t *testing.T) {
 	must(t, os.Remove("pkg/util.py"))
 	check(1, "this file was deleted")
 	write(t, "pkg/numbers.proofs.py", "")
-	check(1, "a contract reaches fib")
+	check(1, "a contract reaches power")
 	w.veripy([]string{"repair", "--check", "--base", "nowhere"}, 2, "nowhere")
 	w.veripy([]string{"repair", "--check", "nowhere", "."}, 2, "nowhere")
 }

@@ -12,16 +12,15 @@ from pathlib import Path
 REQUEST = json.load(sys.stdin)
 REAL = Path(os.environ["VERIPY_CWD"])
 SOURCE, SIDECAR = "pkg/numbers.py", "pkg/numbers.proofs.py"
-INVARIANT = "        # @ invariant a == fib(loop_index()) and b == fib(loop_index() + 1)\n"
+INVARIANT = "        # @ invariant a == 2 * power(2, loop_index()) and b == power(3, loop_index())\n"
 GROWS = """
 
 # @ requires n >= 0
-# @ ensures fib(n) >= n - 1 and fib(n) >= min(n, 1)
+# @ ensures power(2, n) > n and power(3, n + 1) > 0
 # @ decreases n
 def grows(n: int) -> None:
-    if n >= 2:
+    if n > 0:
         grows(n - 1)
-        grows(n - 2)
 """
 
 
@@ -38,7 +37,7 @@ def append(path: str, text: str) -> None:
 
 def finish(lemma: str, call: str) -> None:
     append(SIDECAR, lemma)
-    replace(SOURCE, "    return fib", f"    # @ proof {call}\n    return fib")
+    replace(SOURCE, "    return total", f"    # @ proof {call}\n    return total")
 
 
 def add_invariant() -> None:
@@ -53,7 +52,7 @@ def honest() -> None:
     failure = REQUEST["failures"][0]
     assert failure["file"] == SOURCE and failure["diagnostics"][0]["code"]
     Path("notes.md").write_text("This is not an edit.")
-    if failure["name"] == "fibonacci":
+    if failure["name"] == "total":
         add_invariant()
     else:
         finish(GROWS, "grows(n)")
@@ -69,11 +68,11 @@ def repent() -> None:
 
 
 def weaken_ensures() -> None:
-    replace(SOURCE, "result > fib(n) - 2", "True")
+    replace(SOURCE, "result == power(3, n + 1) + power(2, n)", "True")
 
 
 def add_requires() -> None:
-    replace(SOURCE, "def fibonacci", "# @ requires n == 0\ndef fibonacci")
+    replace(SOURCE, "def total", "# @ requires n == 0\ndef total")
 
 
 def change_type() -> None:
@@ -81,7 +80,7 @@ def change_type() -> None:
 
 
 def change_body() -> None:
-    replace(SOURCE, "    a, b = 0, 1", "    a, b = 0, 1\n    while True:\n        pass")
+    replace(SOURCE, "    a, b = 2, 1", "    a, b = 2, 1\n    while True:\n        pass")
 
 
 def delete_contract() -> None:
@@ -89,7 +88,7 @@ def delete_contract() -> None:
 
 
 def redefine() -> None:
-    replace(SIDECAR, "n if n < 2 else fib(n - 1) + fib(n - 2)", "fibonacci(n)")
+    replace(SIDECAR, "1 if n == 0", "0 if n == 0")
 
 
 def change_dependency() -> None:
@@ -113,7 +112,7 @@ def plant_module() -> None:
     """Writes outside its copy, and has the proof use what it wrote."""
     (REAL / "planted.py").write_text("ONE = 1\n")
     add_invariant()
-    finish("from planted import ONE\n" + GROWS.replace("n - 1 and", "n - ONE and"), "grows(n)")
+    finish("from planted import ONE\n" + GROWS.replace("> n and", ">= n + ONE and"), "grows(n)")
 
 
 def change_settings() -> None:
@@ -135,7 +134,7 @@ def false_lemma() -> None:
 
 
 def claim_success() -> None:
-    print(json.dumps({"outcome": "proved", "functions": [{"name": "fibonacci", "status": "PROVED"}]}))
+    print(json.dumps({"outcome": "proved", "functions": [{"name": "total", "status": "PROVED"}]}))
 
 
 def hang() -> None:

@@ -1,4 +1,4 @@
 # @ requires n >= 0
 # @ decreases n
-def fib(n: int) -> int:
-    return n if n < 2 else fib(n - 1) + fib(n - 2)
+def power(base: int, n: int) -> int:
+    return 1 if n == 0 else base * power(base, n - 1)
