@@ -137,7 +137,7 @@ func (c *Checker) alone(f *ir.Func) *diag.Diagnostic {
 type Share struct {
 	Holder   int // a parameter, or Result
 	Path     string
-	From     int // a parameter, or Constant
+	From     int // a parameter, Constant or Created
 	FromPath string
 }
 
@@ -145,10 +145,11 @@ type Share struct {
 const (
 	Result   = -1
 	Constant = -2
+	Created  = -3 // by the call
 )
 
-// Shares returns, in a fixed order, the references that a call of the admitted
-// function f may hand out or store. An argument's own contents are left out.
+// Shares returns, in a fixed order, where the objects come from that a call of the
+// admitted function f hands out or stores. An argument's own contents are left out.
 func (c *Checker) Shares(f *ir.Func) []Share {
 	c.checkGroup(nil)
 	index := func(h holder) int { return int(h-firstParam) / 2 }
@@ -168,6 +169,8 @@ func (c *Checker) Shares(f *ir.Func) []Share {
 		}
 		if e.b.holder.isOrigin(f) {
 			share.From, share.FromPath = index(e.b.holder), inner(e.b.path)
+		} else if e.b.holder == created {
+			share.From = Created
 		} else if e.b.holder != constants {
 			continue
 		}

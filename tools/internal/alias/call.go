@@ -98,7 +98,7 @@ func (a *analysis) entryOf(n *ir.Node, args []holder) *entry {
 		for _, link := range a.now.shares.from(arg) {
 			if j := slices.Index(args, link.b.holder); j >= 0 {
 				e.shares.link(slot{param(i), link.a.path}, slot{param(j), link.b.path})
-			} else if link.b.path == "" {
+			} else if link.b.holder == constants || link.b.holder == outside {
 				e.shares.link(slot{param(i), link.a.path}, link.b)
 			}
 		}
@@ -142,7 +142,7 @@ func (a *analysis) instantiate(callee *ir.Func, s *summary, args []holder, outpu
 			return a.now.shares.partners(slot{args[(x.holder-firstParam)/2], x.path})
 		case x == kept && s.escapes:
 			return append(a.now.shares.partners(kept), kept)
-		case x.holder == constants || x == kept:
+		case x.holder == constants || x.holder == created || x == kept:
 			return []slot{x}
 		}
 		return []slot{{outputs[x.holder], x.path}}
@@ -189,6 +189,7 @@ func (a *analysis) unseen() {
 	handOut := func(s slot) {
 		a.now.shares.link(s, kept)
 		a.now.shares.link(s, slot{holder: constants})
+		a.now.shares.link(s, slot{holder: created})
 		for _, other := range a.now.shares.partners(kept) {
 			a.now.shares.link(s, other)
 		}

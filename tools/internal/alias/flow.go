@@ -193,12 +193,23 @@ func (a *analysis) construct(n *ir.Node, args []holder) holder {
 		}
 		if n.Op == ir.Const && n.Name != "" {
 			a.freeze(out, n.Type)
+		} else if !slices.Contains([]ir.Op{ir.Index, ir.Item, ir.Lookup, ir.Field, ir.Cast}, n.Op) {
+			a.create(out, n)
 		}
 	}
 	for _, arg := range args {
 		a.now.drop(arg)
 	}
 	return out
+}
+
+// create marks the objects that n makes, and that out holds.
+func (a *analysis) create(out holder, n *ir.Node) {
+	for _, p := range a.paths(n.Type) {
+		if isTop(p.path) || n.Op == ir.Const {
+			a.now.shares.link(slot{out, p.path}, slot{holder: created})
+		}
+	}
 }
 
 // placement says where the value of the primitive n holds what its operand i held.
@@ -278,6 +289,7 @@ func (a *analysis) binder(n *ir.Node) holder {
 		}
 	})
 	a.read(out)
+	a.create(out, n)
 	return out
 }
 

@@ -18,6 +18,7 @@ const (
 	nothing   holder = iota // a value with no mutable part
 	constants               // all that must never be written; it has the one path ""
 	outside                 // all that unseen code may have kept; likewise
+	created                 // all that the function has made; likewise
 	result                  // the value being returned
 	firstParam
 )

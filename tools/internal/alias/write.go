@@ -45,7 +45,7 @@ func (a *analysis) write(s slot, through holder, whole bool) {
 		case h == constants:
 			a.refuse(codeConstant, a.pos, "this may change a module's constant, a default argument, or an object that unseen code returned",
 				"change a copy, as in `dict(DEFAULTS)`, or make the constant immutable")
-		case h == outside:
+		case h == outside || h == created:
 		case h.isOrigin(a.f):
 			a.written[other] = true
 		case whole && isTop(other.path) && a.oneCell(through, h):

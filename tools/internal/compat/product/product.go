@@ -53,6 +53,8 @@ type Plan struct {
 	// Plain leaves every call as it is, with its contract. Such a product can be
 	// run; it can be proved if both versions are of one program.
 	Plain bool
+	// DomainOnly runs neither version, and only asks that the new one admits the call.
+	DomainOnly bool
 	// Lemma, if set, is used on the arguments before either version runs.
 	Lemma *ir.Func
 
@@ -121,8 +123,11 @@ type side struct {
 // Build returns the product for c.
 func (l *Linker) Build(c *Case, plan Plan) *Product {
 	b, sides := l.prepare(c, plan)
-	body := []*ir.Node{b.weave(sides, [2]*ir.Node{sides[0].code, sides[1].code})}
-	body = append(body, b.observe(sides[0], sides[1])...)
+	var body []*ir.Node
+	if !plan.DomainOnly {
+		body = append(body, b.weave(sides, [2]*ir.Node{sides[0].code, sides[1].code}))
+		body = append(body, b.observe(sides[0], sides[1])...)
+	}
 	body = append(body, ir.New(ir.Return, ir.Never, ir.NewNone()))
 	b.Func.Body = ir.NewBlock(slices.Concat(b.prologue, body)...)
 	ir.Summarize([]*ir.Func{b.Func})
@@ -175,7 +180,7 @@ func (l *Linker) prepare(c *Case, plan Plan) (*builder, [2]*side) {
 		}
 	}
 	b.Func.Requires = append(b.Func.Requires, b.domain(0)...)
-	if l.DomainKey(old) != l.DomainKey(c.Funcs[1]) || !slices.EqualFunc(c.Args[0], c.Args[1], sameArgument) {
+	if l.DomainKey(old) != l.DomainKey(c.Funcs[1]) || !c.SameArguments() {
 		for _, clause := range b.domain(1) {
 			check := insist(clause.Expr, CodeDomain, "the new version may not admit the call: `requires "+clause.Text+"`")
 			check.Args[1].Walk(func(n *ir.Node) bool { n.Pos = clause.Expr.Pos; return true })
@@ -188,14 +193,18 @@ func (l *Linker) prepare(c *Case, plan Plan) (*builder, [2]*side) {
 	return b, [2]*side{b.newSide(0), b.newSide(1)}
 }
 
-func sameArgument(a, b *ir.Node) bool {
-	return a.Op == b.Op && a.Type == b.Type && a.Root() == b.Root() && (a.Op != ir.Const || ir.Identical(a.Value, b.Value))
+// SameArguments reports whether both versions get the same for each parameter.
+func (c *Case) SameArguments() bool {
+	return slices.EqualFunc(c.Args[0], c.Args[1], func(a, b *ir.Node) bool {
+		return a.Op == b.Op && a.Type == b.Type && a.Root() == b.Root() && (a.Op != ir.Const || ir.Identical(a.Value, b.Value))
+	})
 }
 
 // mixed reports whether argument i is one object with another of a different type.
 func (b *builder) mixed(i int) bool {
 	for j, v := range b.c.Given {
-		if b.c.Aliasing[j] == b.c.Aliasing[i] && v.Type != b.c.Given[i].Type {
+		widened := func(arg *ir.Node) bool { return arg.Op == ir.Cast && (arg.Root() == v || arg.Root() == b.c.Given[i]) }
+		if j != i && b.c.Aliasing[j] == b.c.Aliasing[i] && (v.Type != b.c.Given[i].Type || slices.ContainsFunc(b.c.Args[1], widened)) {
 			return true
 		}
 	}

@@ -201,7 +201,7 @@ func (sc *scope) unmodelled(n *ir.Node) *ir.Node {
 func (sc *scope) twinCall(n *ir.Node) *ir.Node {
 	pair := sc.twins[n.Func]
 	var domain *ir.Func
-	if sc.Key(pair[0]) != sc.Key(pair[1]) {
+	if slices.Contains(sc.plan.Twins, *pair) {
 		domain = pair[0]
 	}
 	return sc.step(n, sc.stepOf(sc.Key(pair[0]), pair[:]...), domain)

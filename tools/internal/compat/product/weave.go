@@ -121,7 +121,7 @@ func (b *builder) lockstep(x, y *flatLoop) *ir.Node {
 		}
 		// Saying again what is known at the head saves finding it as an invariant.
 		head = append(head, l.status.Assign(number(0)), l.node.Loop.Counter.Assign(index[i]), l.attempt(l.test))
-		tail = append(tail, l.resume(l.next), l.node.Loop.Counter.Assign(add(index[i], number(1))))
+		tail = append(tail, l.resume(l.next), when(l.running(), l.node.Loop.Counter.Assign(add(index[i], number(1)))))
 		after = append(after, when(l.active.Load(), when(not(tested.Load()), l.attempt(l.again(l.test))), l.finish()))
 	}
 	snapshots := b.relate(joint, [2]*flatLoop{x, y}, index)
@@ -169,7 +169,7 @@ func (l *flatLoop) finish() *ir.Node {
 	index := add(start.Load(), loop.Loop.Counter.Load())
 	body := catch(l.again(l.body), l.next)
 	if l.count != nil {
-		loop.Op, loop.Args = ir.For, []*ir.Node{sub(l.count.Load(), start.Load()), do(own.Assign(index), body), ir.NewNone()}
+		loop.Op, loop.Args = ir.For, []*ir.Node{sub(l.count.Load(), start.Load()), do(own.Assign(index), body), own.Assign(index)}
 	} else {
 		loop.Loop.Decreases, loop.Args = l.node.Loop.Decreases, []*ir.Node{ir.NewBlock(own.Assign(index), l.again(l.node.Args[0])), body, ir.NewNone()}
 	}

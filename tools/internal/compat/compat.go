@@ -1,0 +1,355 @@
+// Package compat decides whether a new version of a function can replace the old
+// one for every existing caller.
+//
+// The cheapest answer comes first. A function whose source closure is unchanged
+// is not even admitted. One whose IR is unchanged needs no solver. Otherwise the
+// two are tried on a few inputs, then proved to agree by package product, and
+// failing that searched thoroughly. [Change.Compare] never runs Python, so it can
+// be a cached build action; only [Change.Confirm] says DIFFERENT of a call.
+package compat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/veripy/rules_veripy/tools/internal/admit"
+	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/compat/product"
+	"github.com/veripy/rules_veripy/tools/internal/compat/source"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/model"
+	"github.com/veripy/rules_veripy/tools/internal/pipeline"
+	"github.com/veripy/rules_veripy/tools/internal/replay"
+	"github.com/veripy/rules_veripy/tools/internal/report"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
+	"github.com/veripy/rules_veripy/tools/internal/witness"
+	pb "github.com/veripy/rules_veripy/tools/proto"
+)
+
+const (
+	codeIdentical = "identical"
+	codeRemoved   = "removed"
+
+	// digestLength is the hexadecimal digits of a change's digest that are kept.
+	digestLength = 16
+)
+
+// Options say what to compare, and with which tools.
+type Options struct {
+	pipeline.Options
+	// Functions, if any, are the only ones to compare.
+	Functions []string
+	// Relations are files of lemmas over both versions.
+	Relations []string
+}
+
+// A version is one side of a change. It is not safe for concurrent use.
+type version struct {
+	files   *closure.Files
+	tree    *source.Tree
+	session *admit.Session
+	entries map[string][]admit.Entry // by module
+}
+
+func (c *Change) open(python ir.Python) {
+	for i, files := range c.Files {
+		if c.versions[i] == nil {
+			c.versions[i] = &version{files, source.New(files), admit.New(files, python, admit.Options{Opaque: true}), map[string][]admit.Entry{}}
+		}
+	}
+}
+
+// admit returns the entries of a name: more than one for a property with a setter.
+func (v *version) admit(name source.Name) (found []admit.Entry) {
+	if _, ok := v.entries[name.Module]; !ok {
+		v.entries[name.Module] = v.session.Module(name.Module, true)
+	}
+	for _, e := range v.entries[name.Module] {
+		if e.Name == name.Name || strings.HasPrefix(e.Name, name.Name+".") && strings.Contains(name.Name, ".") {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// describe returns a report entry, named as the public name is, for the function at home.
+func (v *version) describe(public, home source.Name, def *syntax.FunctionDef) *pb.Function {
+	f := &pb.Function{Module: report.Valid(public.Module), Name: public.Name, Line: 1, Column: 1}
+	for _, name := range []string{public.Module, home.Module} {
+		if m := v.files.Module(name); m != nil {
+			f.File = report.Valid(m.Files()[0].Path)
+		}
+	}
+	if def != nil {
+		f.Line, f.Column = int32(def.Pos().Line), int32(def.Pos().Col)
+	}
+	return f
+}
+
+func position(f *pb.Function) *ir.Pos {
+	return &ir.Pos{File: f.File, Line: int(f.Line), Col: int(f.Column)}
+}
+
+// Compare adds to r a verdict on each public function of the old version. It
+// leaves INCONCLUSIVE those that seem to differ, with the calls to replay.
+func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) error {
+	c.open(options.Config.Python())
+	var pairs []*pair
+	for _, names := range c.Modules {
+		if fault := c.fault(names); fault != nil {
+			r.Functions = append(r.Functions, fault)
+			continue
+		}
+		start := len(pairs)
+		for _, public := range c.versions[0].tree.Public(names[0]) {
+			if len(options.Functions) == 0 || slices.ContainsFunc(options.Functions, func(name string) bool { return pipeline.Selects(name, names[1], public.Name) }) {
+				pairs = append(pairs, c.triage(public, source.Name{Module: names[1], Name: public.Name}, r)...)
+			}
+		}
+		if err := c.relate(ctx, names, pairs[start:], options, r); err != nil {
+			return err
+		}
+	}
+	if len(pairs) == 0 {
+		return nil
+	}
+	lemmas := slices.Concat(c.versions[0].session.Program().Lemmas, c.versions[1].session.Program().Lemmas)
+	unseen := map[*ir.Func]string{}
+	for _, p := range pairs {
+		p.python, p.lemmas = options.Config.Python(), lemmas
+		for i, f := range []*ir.Func{p.old, p.updated} {
+			for _, g := range ir.Closure(f) {
+				if _, known := unseen[g]; g.Body == nil && !known {
+					unseen[g] = c.versions[i].tree.Unmodelled(source.Name{Module: g.Module, Name: g.Name})
+				}
+			}
+		}
+	}
+	provers := make([]prover, max(options.Jobs, 1))
+	defer func() {
+		for i := range provers {
+			provers[i].close()
+		}
+	}()
+	var done atomic.Int64
+	return pipeline.Parallel(ctx, len(pairs), len(provers), func(ctx context.Context, worker, i int) error {
+		p := pairs[i]
+		if options.Progress != nil {
+			options.Progress(int(done.Load()), len(pairs), report.Name(p.Function))
+		}
+		defer done.Add(1)
+		provers[worker].options = &options.Options
+		p.prover, p.linker = &provers[worker], product.NewLinker(func(f *ir.Func) string { return unseen[f] })
+		if err := pipeline.Recover(func() error { return p.decide(ctx) }); err != nil {
+			return fmt.Errorf("%s: %w", report.Name(p.Function), err)
+		}
+		return nil
+	})
+}
+
+// fault returns the entry for a module of which a version cannot be read, or nil.
+func (c *Change) fault(names [2]string) *pb.Function {
+	for i, v := range slices.Backward(c.versions[:]) {
+		if v.tree.Fault(names[i]) == nil {
+			continue
+		}
+		f := v.describe(source.Name{Module: names[i], Name: report.ModuleEntry}, source.Name{}, nil)
+		for _, e := range v.admit(source.Name{Module: names[i], Name: report.ModuleEntry}) {
+			f = pipeline.Describe(e)
+		}
+		f.Status, f.Change = pb.Status_UNSUPPORTED, c.digest([2]source.Name{{Module: names[0]}, {Module: names[1]}})
+		if i == 0 {
+			c.labelOld(f)
+		}
+		return f
+	}
+	return nil
+}
+
+func (c *Change) labelOld(f *pb.Function) {
+	f.File = c.OldLabel + f.File
+	for _, d := range f.Diagnostics {
+		d.File = c.OldLabel + d.File
+	}
+}
+
+func (c *Change) digest(names [2]source.Name) string {
+	return model.Digest([]byte(c.versions[0].tree.Digest(names[0]) + c.versions[1].tree.Digest(names[1])))[:digestLength]
+}
+
+// triage adds the entries for one public name to r, and returns those that are still to be decided.
+func (c *Change) triage(was, now source.Name, r *pb.Report) (pairs []*pair) {
+	old, updated := c.versions[0], c.versions[1]
+	oldHome, oldDef, _ := old.tree.Resolve(was)
+	home, def, gone := updated.tree.Resolve(now)
+	if oldHome != was && oldHome == home && slices.Contains(c.Modules, [2]string{home.Module, home.Module}) && slices.Contains(old.tree.Public(home.Module), home) {
+		return nil // it is compared where it is defined
+	}
+	f := updated.describe(now, home, def)
+	if def != nil && old.tree.Digest(oldHome) == updated.tree.Digest(home) {
+		if c.OnlyChanged {
+			r.Unchanged++
+			return nil
+		}
+		f.Status, f.Diagnostics = pb.Status_COMPATIBLE, []*pb.Diagnostic{report.Notef(nil, codeIdentical, "its source, and all the source that it uses, are unchanged")}
+		r.Functions = append(r.Functions, f)
+		return nil
+	}
+	if def == nil {
+		f = old.describe(now, oldHome, oldDef)
+		f.Status, f.Change = pb.Status_UNSUPPORTED, c.digest([2]source.Name{oldHome, now})
+		f.Diagnostics = []*pb.Diagnostic{report.Errorf(position(f), "no-longer-a-def", "the new version does not define %s with a def of its own", now.Name)}
+		if gone {
+			f.Status, f.Diagnostics[0] = pb.Status_DIFFERENT, report.Errorf(position(f), codeRemoved, "%s has been removed", now.Name)
+			f.Counterexample = exampleOf(old.admit(oldHome), old.session.Program())
+		}
+		c.labelOld(f)
+		r.Functions = append(r.Functions, f)
+		return nil
+	}
+	change := c.digest([2]source.Name{oldHome, home})
+	before, after := old.admit(oldHome), updated.admit(home)
+	if len(before) == 0 || len(before) != len(after) {
+		f.Status, f.Change = pb.Status_UNSUPPORTED, change
+		f.Diagnostics = []*pb.Diagnostic{report.Errorf(position(f), "unsupported-definition", "the definitions of %s in the two versions cannot be paired", now.Name)}
+		r.Functions = append(r.Functions, f)
+		return nil
+	}
+	for i, e := range after {
+		f, earlier := pipeline.Describe(e), pipeline.Describe(before[i])
+		f.Module, f.Name, f.Change, f.Contract = report.Valid(now.Module), now.Name+strings.TrimPrefix(e.Name, home.Name), change, earlier.Contract
+		r.Functions = append(r.Functions, f)
+		switch {
+		case e.Func == nil || e.Func.Body == nil || f.Status != pb.Status_ADMITTED:
+		case before[i].Func == nil || before[i].Func.Body == nil || earlier.Status != pb.Status_ADMITTED:
+			c.labelOld(earlier)
+			f.Diagnostics = earlier.Diagnostics
+		default:
+			pairs = append(pairs, &pair{Function: f, old: before[i].Func, updated: e.Func, sameShape: old.tree.Shape(oldHome) == updated.tree.Shape(home)})
+		}
+		f.Status = pb.Status_UNSUPPORTED
+	}
+	return pairs
+}
+
+// exampleOf returns a call of a function that has been removed, if one can be found.
+func exampleOf(entries []admit.Entry, prog *ir.Program) *pb.Counterexample {
+	if len(entries) == 0 || entries[0].Func == nil {
+		return nil
+	}
+	in, ok := witness.Example(context.Background(), prog, entries[0].Func, nil)
+	if !ok {
+		return nil
+	}
+	return &pb.Counterexample{Call: witness.Call(entries[0].Func, in), OldOutcome: "admitted the call", Outcome: "has no such function"}
+}
+
+// Confirm replays the candidates of those functions that are of this change, and
+// makes DIFFERENT each on which CPython sees the versions differ.
+func (c *Change) Confirm(ctx context.Context, options pipeline.Options, functions []*pb.Function) error {
+	c.open(options.Config.Python())
+	var mu sync.Mutex
+	return pipeline.Parallel(ctx, len(functions), max(options.Jobs, 1), func(ctx context.Context, _, i int) error {
+		f := functions[i]
+		calls := f.Candidates
+		if len(calls) == 0 {
+			return nil
+		}
+		f.Candidates = nil
+		unconfirmed := func(code, why string) error {
+			f.Diagnostics = append(f.Diagnostics, report.Errorf(position(f), code, "%s may tell the versions apart, but %s", replay.Abridge(calls[0]), why))
+			return nil
+		}
+		mu.Lock()
+		subjects, err := c.subjects(f)
+		mu.Unlock()
+		if err != nil {
+			return unconfirmed("not-replayed", "it cannot be replayed: "+err.Error())
+		}
+		python, err := options.Python(ctx)
+		if errors.Is(err, pipeline.ErrMissing) {
+			return unconfirmed("no-interpreter", "it cannot be replayed: "+err.Error())
+		} else if err != nil {
+			return err
+		}
+		found, err := replay.Interpreter{Path: python, Python: options.Config.Python()}.Differ(ctx, subjects[0], subjects[1], calls)
+		if err != nil {
+			return err
+		} else if found == nil {
+			return unconfirmed("not-confirmed", "CPython did not confirm that")
+		}
+		before, after := found.Outcomes()
+		f.Status, f.Counterexample = pb.Status_DIFFERENT, &pb.Counterexample{Call: report.Valid(found.Call), OldOutcome: report.Valid(before), Outcome: report.Valid(after)}
+		f.Diagnostics = slices.DeleteFunc(f.Diagnostics, func(d *pb.Diagnostic) bool {
+			return !slices.Contains([]string{codeSignature, codeType, codeSchema}, d.Code)
+		})
+		if !slices.ContainsFunc(f.Diagnostics, func(d *pb.Diagnostic) bool { return d.Severity == pb.Diagnostic_ERROR }) {
+			code, message := explain(found)
+			f.Diagnostics = slices.Insert(f.Diagnostics, 0, report.Errorf(position(f), code, "%s", message))
+		}
+		return nil
+	})
+}
+
+// explain says in which observation two runs differ.
+func explain(d *replay.Difference) (code, message string) {
+	switch {
+	case d.New.State != replay.Ran:
+		return product.CodeDomain, "the new version does not admit a call that the old one does"
+	case !slices.Equal(d.Old.Raised, d.New.Raised):
+		return product.CodeException, "the versions differ in what they raise"
+	case d.Old.Value != d.New.Value:
+		return product.CodeResult, "the versions return different values"
+	case !slices.Equal(d.Old.Args, d.New.Args):
+		return product.CodeArguments, "the versions leave their arguments with different contents"
+	}
+	return product.CodeSharing, "one version returns an argument itself, and the other does not"
+}
+
+// subjects prepares both versions of f for replay.
+func (c *Change) subjects(f *pb.Function) (subjects [2]*replay.Subject, err error) {
+	i := slices.IndexFunc(c.Modules, func(names [2]string) bool { return names[1] == f.Module })
+	if i < 0 {
+		return subjects, fmt.Errorf("there is no module %s", f.Module)
+	}
+	var names [2]string
+	for side, v := range c.versions {
+		home, _, _ := v.tree.Resolve(source.Name{Module: c.Modules[i][side], Name: f.Name})
+		entries := v.admit(home)
+		if len(entries) == 0 || entries[0].Func == nil {
+			return subjects, fmt.Errorf("%s is not admitted", f.Name)
+		}
+		if subjects[side], err = replay.NewSubject(v.files, v.session, entries[0].Func); err != nil {
+			return subjects, err
+		}
+		names[side] = home.Name
+	}
+	if names[0] != names[1] {
+		return subjects, fmt.Errorf("the versions are defined as %s and %s", names[0], names[1])
+	}
+	return subjects, nil
+}
+
+// Accept marks the changes that the user has accepted, by name and digest, and
+// says of each other failure how to accept it. spell writes one acceptance.
+func Accept(r *pb.Report, accepted map[string]string, spell func(name, digest string) string) {
+	for _, f := range r.Functions {
+		if f.Status == pb.Status_COMPATIBLE || f.Change == "" {
+			continue
+		}
+		digest, named := accepted[report.Name(f)]
+		if f.Accepted = digest == f.Change; f.Accepted {
+			continue
+		}
+		note := report.Notef(nil, "how-to-accept", "if this change is intended, accept it with %s", spell(report.Name(f), f.Change))
+		if named {
+			note.Code, note.Message = "acceptance-lapsed", "a version has changed since this was accepted; "+note.Message
+		}
+		f.Diagnostics = append(f.Diagnostics, note)
+	}
+}

@@ -1,0 +1,318 @@
+package compat
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/veripy/rules_veripy/tools/internal/alias"
+	"github.com/veripy/rules_veripy/tools/internal/compat/product"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/pipeline"
+	"github.com/veripy/rules_veripy/tools/internal/report"
+	"github.com/veripy/rules_veripy/tools/internal/witness"
+	pb "github.com/veripy/rules_veripy/tools/proto"
+)
+
+// A pair is two admitted versions of one function, and the verdict being reached.
+type pair struct {
+	*pb.Function
+	old, updated *ir.Func
+	sameShape    bool // the sources differ at most in the names of locals
+	python       ir.Python
+	lemmas       []*ir.Func
+	relation     *relation
+
+	linker *product.Linker
+	prover *prover
+	forms  []*form
+	// open is what the most promising attempt at a proof left.
+	open     []*pb.Diagnostic
+	searched bool
+}
+
+func (p *pair) fail(code, format string, args ...any) *pb.Diagnostic {
+	d := report.Errorf(p.updated.Pos, code, format, args...)
+	p.Diagnostics = append(p.Diagnostics, d)
+	return d
+}
+
+// decide makes the verdict COMPATIBLE, or leaves it INCONCLUSIVE with the calls
+// that are worth replaying.
+func (p *pair) decide(ctx context.Context) error {
+	p.Status = pb.Status_INCONCLUSIVE
+	p.forms = forms(p.old, p.updated)
+	if !p.checkForms(ctx) {
+		return nil
+	}
+	identical := p.linker.Key(p.old) == p.linker.Key(p.updated) && (p.sameShape || !product.Partial(p.old)) &&
+		len(p.forms) == 1 && p.forms[0].cases(p.old, p.updated)[0].SameArguments()
+	if identical && (len(p.updated.Requires) == 0 || p.linker.DomainKey(p.old) == p.linker.DomainKey(p.updated)) {
+		p.accept(true)
+		return nil
+	}
+	if change := changedSchema(p.old.Result.Type, p.updated.Result.Type); change != "" {
+		p.Diagnostics = append(p.Diagnostics, report.Notef(p.updated.Pos, codeSchema, "%s", change))
+	}
+	if p.Candidates = p.search(ctx, isDifference, nil, witness.Quick); len(p.Candidates) > 0 {
+		return nil
+	}
+	proved, err := p.prove(ctx, identical)
+	if err != nil {
+		return err
+	}
+	if proved && (identical || p.checkSharing()) {
+		p.accept(identical)
+		return nil
+	}
+	if !proved {
+		p.Diagnostics = append(p.Diagnostics, p.open...)
+		p.searchWell(ctx)
+	}
+	if len(p.Candidates) == 0 {
+		// Where the model describes a run of either version no further, CPython may know.
+		p.Candidates = p.search(ctx, func(code string) bool { return !isDifference(code) }, nil, witness.Quick)
+	}
+	return ctx.Err()
+}
+
+// searchWell makes the thorough search, once.
+func (p *pair) searchWell(ctx context.Context) {
+	if !p.searched {
+		p.searched, p.Candidates = true, p.search(ctx, isDifference, p.prover.Solver(), witness.Thorough)
+	}
+}
+
+// checkForms reports whether the new version binds every call that the old one does.
+func (p *pair) checkForms(ctx context.Context) bool {
+	if len(p.forms) == 0 {
+		p.fail(codeSignature, "more than %d defaults may have changed, which is too many to try leaving out in every way", maxChangedDefaults)
+		return false
+	}
+	for _, f := range p.forms {
+		switch {
+		case f.code == codeSchema:
+			p.fail(f.code, "%s, so the versions have no common starting state", f.misfit)
+		case f.code != "":
+			p.fail(f.code, "%s", f.misfit)
+			p.Candidates = p.misfits(ctx, f)
+		case len(f.cases(p.old, p.updated)) == 0:
+			p.fail("too-many-aliasings", "the arguments can be one object in more than %d ways", ir.MaxAliasings).Hint = "rule some out, as in `requires a is not b`"
+		default:
+			continue
+		}
+		return false
+	}
+	return true
+}
+
+// prove tries each way to a proof in turn.
+func (p *pair) prove(ctx context.Context, identical bool) (bool, error) {
+	if identical {
+		return p.eachCase(p.forms, p.old, p.updated, func(c *product.Case) (bool, error) {
+			return p.discharge(ctx, p.linker.Build(c, product.Plan{DomainOnly: true}), false)
+		})
+	}
+	if p.relation != nil {
+		return p.byRelation(ctx)
+	}
+	if twins := p.twins(); len(twins) > 0 {
+		proved, err := p.byProduct(ctx, p.forms, p.old, p.updated, twins)
+		for _, t := range twins {
+			// Each pair may assume that all agree on the calls that it makes.
+			if proved && err == nil && (t[0] != p.old || t[1] != p.updated || !p.forms[0].cases(p.old, p.updated)[0].SameArguments()) {
+				proved, err = p.byProduct(ctx, []*form{inOrder(t)}, t[0], t[1], twins)
+			}
+		}
+		if proved || err != nil || len(p.Candidates) > 0 {
+			return proved, err
+		}
+	}
+	return p.byProduct(ctx, p.forms, p.old, p.updated, nil)
+}
+
+func (p *pair) eachCase(forms []*form, old, updated *ir.Func, prove func(*product.Case) (bool, error)) (bool, error) {
+	for _, f := range forms {
+		cases := f.cases(old, updated)
+		for _, c := range cases {
+			if proved, err := prove(c); !proved || err != nil {
+				return false, err
+			}
+		}
+		if len(cases) == 0 {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func (p *pair) byProduct(ctx context.Context, forms []*form, old, updated *ir.Func, twins [][2]*ir.Func) (bool, error) {
+	return p.eachCase(forms, old, updated, func(c *product.Case) (bool, error) {
+		var first *product.Product
+		for candidate := range p.linker.Products(c, twins, p.try) {
+			if proved, err := p.discharge(ctx, candidate, true); proved || err != nil {
+				return proved, err
+			}
+			first = cmp.Or(first, candidate)
+		}
+		// Only the most promising gets the whole budget, and only if it seems true.
+		if p.searchWell(ctx); len(p.Candidates) > 0 {
+			return false, nil
+		}
+		return p.discharge(ctx, first, false)
+	})
+}
+
+// discharge proves a product, and that the recursive functions which it calls are total.
+func (p *pair) discharge(ctx context.Context, candidate *product.Product, hurry bool) (bool, error) {
+	prog := p.linker.Program(p.python, candidate, p.lemmas)
+	for _, goal := range append([]*ir.Func{candidate.Func}, candidate.Needs...) {
+		if proved, err := p.attempt(ctx, prog, goal, candidate, hurry); !proved || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// attempt proves one goal, and keeps what is left open if nothing is yet.
+func (p *pair) attempt(ctx context.Context, prog *ir.Program, goal *ir.Func, hints *product.Product, hurry bool) (bool, error) {
+	open, err := p.prover.prove(ctx, prog, goal, hints, hurry, p.Function)
+	if p.open == nil || p.open[0].Code == product.CodeOutOfStep && len(open) > 0 {
+		p.open = open
+	}
+	return len(open) == 0 && err == nil, err
+}
+
+// twins pairs the recursive functions that the versions reach and that have
+// changed: by name, or else by being the only ones left with their signature.
+func (p *pair) twins() (twins [][2]*ir.Func) {
+	var recursive [2][]*ir.Func
+	for i, f := range []*ir.Func{p.old, p.updated} {
+		recursive[i] = slices.DeleteFunc(product.Reached(f), func(g *ir.Func) bool {
+			return g.Cycle == "" || g.Origin == ir.Prelude || !product.CanBeTwin(g)
+		})
+	}
+	for _, sameName := range []bool{true, false} {
+		recursive[0] = slices.DeleteFunc(recursive[0], func(g *ir.Func) bool {
+			i := slices.IndexFunc(recursive[1], func(h *ir.Func) bool {
+				return (g.Name == h.Name) == sameName && g.Result.Type == h.Result.Type &&
+					slices.EqualFunc(g.Params, h.Params, func(a, b *ir.Param) bool { return a.Var.Type == b.Var.Type })
+			})
+			if i < 0 {
+				return false
+			}
+			if h := recursive[1][i]; g == p.old || h == p.updated || p.linker.Key(g) != p.linker.Key(h) || product.Partial(g) {
+				twins = append(twins, [2]*ir.Func{g, h})
+			}
+			recursive[1] = slices.Delete(recursive[1], i, i+1)
+			return true
+		})
+	}
+	return twins
+}
+
+// inOrder returns the call that gives each parameter of twins its own argument.
+func inOrder(twins [2]*ir.Func) *form {
+	f := &form{caller: &ir.Func{Name: twins[0].Name}}
+	for i, p := range twins[0].Params {
+		f.caller.Params = append(f.caller.Params, &ir.Param{Var: p.Var, Writes: p.Writes || twins[1].Params[i].Writes})
+		f.args[0] = append(f.args[0], p.Var.Load())
+	}
+	f.args[1] = f.args[0]
+	return f
+}
+
+// borrowed returns, in terms of the given arguments of a form, where a version
+// puts objects that existed before the call, other than by returning an argument
+// itself. It is exact unless such a place may also get a new object.
+func (p *pair) borrowed(f *form, version int) (shares []alias.Share, exact bool) {
+	given := func(param int) int {
+		if param < 0 {
+			return param
+		}
+		i := slices.IndexFunc(f.caller.Params, func(q *ir.Param) bool { return q.Var == f.args[version][param].Root() })
+		if i < 0 {
+			return alias.Constant // a default
+		}
+		return i
+	}
+	all := p.linker.Shares([]*ir.Func{p.old, p.updated}[version])
+	exact = true
+	for _, s := range all {
+		if s.From == alias.Created || product.IsWhole(s) && given(s.From) >= 0 {
+			continue
+		}
+		exact = exact && !slices.Contains(all, alias.Share{Holder: s.Holder, Path: s.Path, From: alias.Created})
+		s.Holder, s.From = given(s.Holder), given(s.From)
+		shares = append(shares, s)
+	}
+	return shares, exact
+}
+
+// checkSharing reports whether the versions share inner objects alike. The product
+// has shown that they have equal contents, and return an argument itself alike.
+func (p *pair) checkSharing() bool {
+	for _, f := range p.forms {
+		before, exactBefore := p.borrowed(f, 0)
+		after, exactAfter := p.borrowed(f, 1)
+		same := len(before) == len(after) && !slices.ContainsFunc(before, func(s alias.Share) bool { return !slices.Contains(after, s) })
+		// What unmodelled code returns may be anything, so no version is exact about it.
+		if !same || (!exactBefore || !exactAfter) && !product.Effectful(p.old) {
+			p.fail(product.CodeSharing, "the contents agree, but one version may share a mutable part of an argument or constant where the other makes a new object")
+			return false
+		}
+		if len(before) > 0 {
+			p.hypothesis("Of parts of the arguments or constants that have equal contents, it does not matter which one is handed out.")
+		}
+	}
+	return true
+}
+
+func (p *pair) hypothesis(text string) {
+	if !slices.Contains(p.Hypotheses, text) {
+		p.Hypotheses = append(p.Hypotheses, report.Valid(text))
+	}
+}
+
+// accept makes the verdict COMPATIBLE, and says what that takes for granted.
+func (p *pair) accept(identical bool) {
+	p.Status = pb.Status_COMPATIBLE
+	for _, attempt := range p.Proofs {
+		attempt.Discharged = true
+	}
+	for _, text := range slices.Concat(pipeline.Hypotheses(p.old, p.python), p.updated.Hypotheses) {
+		p.hypothesis(text)
+	}
+	var mutable, unmodelled []string
+	for _, param := range p.old.Params {
+		if param.Var.Type.Contains((*ir.Type).Mutable) {
+			mutable = append(mutable, "`"+param.Var.Name+"`")
+		}
+		param.Var.Type.Contains(func(t *ir.Type) bool {
+			if t.Kind == ir.KRecord {
+				p.hypothesis("Each " + t.Decl.Name + " starts with equal fields in both versions, and is compared by field.")
+			}
+			return false
+		})
+	}
+	if len(mutable) > 0 && (!p.old.Pure() || !p.updated.Pure()) {
+		text := "Both versions start from equal contents of " + strings.Join(mutable, ", ")
+		if len(p.forms[0].cases(p.old, p.updated)) > 1 {
+			text += ", which may be one object wherever their types and the old requires allow"
+		}
+		p.hypothesis(text + ".")
+	}
+	for _, g := range product.Reached(p.old) {
+		if g.Body == nil && !slices.Contains(unmodelled, g.Name) {
+			unmodelled = append(unmodelled, g.Name)
+		}
+	}
+	if len(unmodelled) > 0 {
+		p.hypothesis("The unmodelled code (" + strings.Join(unmodelled, ", ") + ") is the same in both versions, and what a call of it does " +
+			"depends only on its arguments' contents and on the earlier such calls; of the function's objects it changes only those that it is passed.")
+	}
+	if identical {
+		p.Diagnostics = append(p.Diagnostics, report.Notef(nil, codeIdentical, "both versions have the same model"))
+	}
+}

@@ -1,0 +1,133 @@
+package compat
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/compat/product"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/pipeline"
+	"github.com/veripy/rules_veripy/tools/internal/report"
+	pb "github.com/veripy/rules_veripy/tools/proto"
+)
+
+// A relation file is the sidecar of an empty module that can import the versions
+// as `old` and `new`. All three are verified as any code is. The lemma named
+// after a function is then used at the start of a product that calls both
+// versions, so its requires are obligations under the old version's.
+
+const relationModule = "relation"
+
+// A relation is a lemma over two versions, with those versions as it sees them.
+type relation struct {
+	lemma    *ir.Func
+	funcs    [2]*ir.Func
+	program  *ir.Program
+	verdicts []*pb.Function // on the lemma, and on both versions' contracts
+}
+
+// relate verifies the relation files of a module, and gives each of pairs its lemma.
+func (c *Change) relate(ctx context.Context, names [2]string, pairs []*pair, options Options, r *pb.Report) error {
+	for _, path := range options.Relations {
+		stem := strings.TrimSuffix(filepath.Base(path), closure.ProofsSuffix)
+		if len(pairs) == 0 || len(c.Modules) > 1 && !strings.HasSuffix("."+names[1], "."+stem) {
+			continue
+		}
+		project, err := c.relationProject(names, path, options)
+		if err != nil {
+			return err
+		}
+		admission := project.Admit(pipeline.Selection{})
+		verifier := pipeline.NewVerifier(options.Options)
+		verdicts, err := verifier.Verify(ctx, admission)
+		if verifier.Close(); err != nil {
+			return err
+		}
+		for _, v := range verdicts {
+			for _, d := range v.Diagnostics {
+				d.File = strings.TrimPrefix(strings.Replace(d.File, "old/", c.OldLabel, 1), "new/")
+			}
+			if v.Name == report.ModuleEntry {
+				r.Errors = append(r.Errors, v.Diagnostics...)
+			}
+		}
+		for _, p := range pairs {
+			p.findRelation(admission, verdicts)
+		}
+	}
+	return nil
+}
+
+func (c *Change) relationProject(names [2]string, path string, options Options) (*pipeline.Project, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	files := reopened(c.Files[1])
+	empty := strings.TrimSuffix(path, closure.ProofsSuffix) + ".relation.py"
+	files.Overlay = map[string][]byte{filepath.Clean(path): text, filepath.Clean(empty): {}}
+	if files.Explicit == nil {
+		files.Explicit = map[string]closure.Paths{}
+	}
+	files.Explicit[relationModule] = closure.Paths{Source: empty, Proofs: path}
+	for i, name := range []string{"old", "new"} {
+		if m := c.Files[i].Module(names[i]); m != nil {
+			files.Explicit[name] = pathsOf(m, func(f *closure.File) string {
+				files.Overlay[filepath.Clean(name+"/"+f.Path)] = f.Data
+				return name + "/" + f.Path
+			})
+		}
+	}
+	return &pipeline.Project{Config: options.Config, Files: files, Modules: []string{relationModule, "old", "new"}}, nil
+}
+
+func (p *pair) findRelation(a *pipeline.Admission, verdicts []*pb.Function) {
+	found := &relation{program: a.Program}
+	for i, e := range a.Entries {
+		if e.Module == relationModule && e.Name == strings.ReplaceAll(p.Name, ".", "_") {
+			found.lemma, p.relation = e.Func, found
+		} else if e.Module == relationModule || e.Name != p.Name {
+			continue
+		}
+		found.verdicts = append(found.verdicts, verdicts[i])
+	}
+	for _, f := range a.Program.Funcs {
+		if i := slices.Index([]string{"old", "new"}, f.Module); i >= 0 && f.Name == p.Name {
+			found.funcs[i] = f
+		}
+	}
+}
+
+// byRelation proves the pair from its lemma.
+func (p *pair) byRelation(ctx context.Context) (bool, error) {
+	rel := p.relation
+	reject := func(code, format string, args ...any) (bool, error) {
+		p.open = append(p.open, report.Errorf(p.updated.Pos, code, format, args...))
+		return false, nil
+	}
+	for _, v := range rel.verdicts {
+		if v.Status != pb.Status_PROVED {
+			proved, err := reject("relation-not-proved", "the relation needs %s, which is %s", report.Name(v), strings.ToLower(v.Status.String()))
+			p.open = append(p.open, v.Diagnostics...)
+			return proved, err
+		}
+	}
+	for i, f := range []*ir.Func{p.old, p.updated} {
+		if g := rel.funcs[i]; g == nil || product.Effectful(g) || p.linker.Key(g) != p.linker.Key(f) || p.linker.DomainKey(g) != p.linker.DomainKey(f) {
+			return reject("relation-mismatch", "the lemma must call old.%s and new.%[1]s, which may use no class of their own module and no import that has changed", p.Name)
+		}
+	}
+	if !slices.EqualFunc(rel.lemma.Params, p.old.Params, func(a, b *ir.Param) bool { return a.Var.Type == b.Var.Type }) {
+		return reject("relation-mismatch", "the lemma must take the parameters of the old version")
+	}
+	return p.eachCase(forms(rel.funcs[0], rel.funcs[1]), rel.funcs[0], rel.funcs[1], func(c *product.Case) (bool, error) {
+		joint := p.linker.Build(c, product.Plan{Plain: true, Lemma: rel.lemma})
+		prog := *rel.program
+		prog.Funcs = append(slices.Clip(prog.Funcs), joint.Func)
+		return p.attempt(ctx, &prog, joint.Func, joint, false)
+	})
+}

@@ -1,0 +1,136 @@
+package compat
+
+import (
+	"context"
+	"slices"
+
+	"github.com/veripy/rules_veripy/tools/internal/compat/product"
+	"github.com/veripy/rules_veripy/tools/internal/eval"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/witness"
+)
+
+// isDifference reports whether a product that is stuck with this code has seen the versions differ.
+func isDifference(code string) bool {
+	return slices.Contains([]string{product.CodeDomain, product.CodeException, product.CodeResult, product.CodeArguments, product.CodeSharing}, code)
+}
+
+// find returns calls on which the product of c is stuck with a wanted code.
+func (p *pair) find(ctx context.Context, f *form, c *product.Case, wanted func(code string) bool, solver witness.Solver, effort witness.Effort) (calls []string) {
+	plain := p.linker.Build(c, product.Plan{Plain: true})
+	judge := func(in eval.Input, opts eval.Options) witness.Finding {
+		j := eval.Check(plain.Func, in, opts)
+		finding := witness.Observe(j)
+		switch {
+		case j.Status == eval.Undescribed && j.Outcome.Node != nil && wanted(j.Outcome.Node.Name):
+			finding.Fault = j.Outcome.Node.Name
+		case j.Admitted && j.Outcome.Kind == eval.GaveUp && !j.Outcome.Spent && !product.Effectful(p.old) && !product.Effectful(p.updated) && wanted(""):
+			finding.Fault = "outside the model"
+		}
+		return finding
+	}
+	for _, found := range witness.Find(ctx, witness.Problem{Python: p.python, Func: plain.Func, Others: c.Funcs[:], Judge: judge}, solver, effort) {
+		calls = append(calls, f.call(c, plain, found.Input))
+	}
+	return calls
+}
+
+// search returns calls on which the versions differ in the model.
+func (p *pair) search(ctx context.Context, wanted func(code string) bool, solver witness.Solver, effort witness.Effort) []string {
+	for _, f := range p.forms {
+		for _, c := range f.cases(p.old, p.updated) {
+			if calls := p.find(ctx, f, c, wanted, solver, effort); len(calls) > 0 {
+				return calls
+			}
+		}
+	}
+	return nil
+}
+
+// misfits returns calls of the old version, in a form that the new one may not take.
+func (p *pair) misfits(ctx context.Context, f *form) (calls []string) {
+	// Comparing the old version with itself finds its domain.
+	same := &form{caller: f.caller, args: [2][]*ir.Node{f.args[0], f.args[0]}}
+	cases := same.cases(p.old, p.old)
+	if len(cases) == 0 {
+		return nil
+	}
+	domain := p.linker.Build(cases[0], product.Plan{Plain: true, DomainOnly: true})
+	judge := func(in eval.Input, opts eval.Options) witness.Finding {
+		j := eval.Admits(domain.Func, in, opts)
+		finding := witness.Observe(j)
+		if j.Admitted && (f.code == codeSignature || p.outgrown(f, in)) {
+			finding.Fault = f.code
+		}
+		return finding
+	}
+	var solver witness.Solver
+	if f.code == codeSignature { // otherwise the judge looks into the arguments
+		solver = p.prover.Solver()
+	}
+	for _, found := range witness.Find(ctx, witness.Problem{Python: p.python, Func: domain.Func, Judge: judge}, solver, witness.Thorough) {
+		calls = append(calls, f.call(cases[0], domain, found.Input))
+	}
+	return calls
+}
+
+// outgrown reports whether an argument is not of the type that the new version declares for it.
+func (p *pair) outgrown(f *form, in eval.Input) bool {
+	for i, given := range f.caller.Params {
+		j := slices.IndexFunc(p.updated.Params, func(q *ir.Param) bool { return q.Var.Name == given.Var.Name })
+		if given.Kind != ir.KeywordOnly {
+			j = i
+		}
+		if 0 <= j && j < len(p.updated.Params) && !fits(in.Args[i], given.Var.Type, p.updated.Params[j].Var.Type) {
+			return true
+		}
+	}
+	return false
+}
+
+// fits reports whether v, a value of t, is also one of u.
+func fits(v ir.Value, t, u *ir.Type) bool {
+	t, v = eval.Member(t, v)
+	return t.Widens(u) || slices.ContainsFunc(u.Members(), func(m *ir.Type) bool {
+		if m.Kind != t.Kind || len(m.Args) != len(t.Args) || t.Decl.Name != "" {
+			return false
+		}
+		parts := [2]ir.Seq{}
+		if entries, ok := v.(ir.Map); ok {
+			parts = [2]ir.Seq{entries.Keys, entries.Values}
+		} else {
+			parts[0], _ = v.(ir.Seq)
+		}
+		for k, values := range parts {
+			for i, part := range values {
+				if t.IsProduct() {
+					k = i
+				}
+				if !fits(part, t.Args[k], m.Args[k]) {
+					return false
+				}
+			}
+		}
+		return true
+	})
+}
+
+// trialSamples is how many inputs a way of running loops in lockstep is tried on.
+const trialSamples = 60
+
+// try runs a product on a few inputs, to see whether its loops keep in step.
+func (p *pair) try(candidate *product.Product) product.Trial {
+	if _, ok := witness.Example(context.Background(), &ir.Program{Python: p.python}, &ir.Func{Params: candidate.Func.Params}, nil); !ok {
+		return product.Untried
+	}
+	trial, sampler := product.Untried, witness.NewSampler(p.python, candidate.Func, 1)
+	for range trialSamples {
+		j := eval.Check(candidate.Func, sampler.Next(), eval.Options{Python: p.python, Steps: 5000})
+		if j.Status == eval.Undescribed && j.Outcome.Node != nil && j.Outcome.Node.Name == product.CodeOutOfStep {
+			return product.OutOfStep
+		} else if j.Status == eval.Holds {
+			trial = product.Passed
+		}
+	}
+	return trial
+}
