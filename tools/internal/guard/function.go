@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/clause"
+	"github.com/veripy/rules_veripy/tools/internal/eval"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
+	"github.com/veripy/rules_veripy/tools/internal/witness"
 )
 
 const result = clause.Prefix + "result"
@@ -53,7 +55,7 @@ func accessor(def *syntax.FunctionDef) string {
 }
 
 // write returns the def of the guard, under the name private.
-func (f *function) write(private, exported string) string {
+func (f *function) write(private, exported string) (string, error) {
 	params := slices.DeleteFunc(slices.Clone(f.Func.Params), func(p *ir.Param) bool { return p.Kind == ir.Captured })
 	path := f.Func.Name + accessor(f.Def)
 	if len(params) < len(f.Def.Args.All()) {
@@ -71,6 +73,13 @@ func (f *function) write(private, exported string) string {
 		f.refuse(1, f.inhabits(p.Var.Type, p.Var.Name), "CallerError",
 			fmt.Sprintf("`%s` is not exactly of type %s", p.Var.Name, p.Var.Type))
 	}
+	for _, implied := range f.Implied() {
+		test, err := clause.Speller{Class: f.isInstance, Constant: f.constant}.Python(implied.Expr)
+		if err != nil {
+			return "", fmt.Errorf("%s cannot be guarded, for want of a check that %s: %w", f.name, implied.Text, err)
+		}
+		f.refuse(1, test, "CallerError", "it is not so that "+implied.Text)
+	}
 	f.clauses(1, f.Requires, "CallerError", "precondition")
 	if f.Postconditions {
 		f.checkedCall(call)
@@ -87,7 +96,7 @@ func (f *function) write(private, exported string) string {
 	for _, variable := range f.checks {
 		f.line(1, "%s.check()", variable)
 	}
-	return strings.Join(append(f.lines, body...), "\n")
+	return strings.Join(append(f.lines, body...), "\n"), nil
 }
 
 // parameters returns the parameter list of the guard, and the arguments that pass them on.
@@ -115,28 +124,41 @@ func parameters(params []*ir.Param, original string) (signature, arguments strin
 	return strings.Join(declared, ", "), strings.Join(passed, ", ")
 }
 
-// inhabits also tests that no attribute of an instance hides a method.
 func (f *function) inhabits(t *ir.Type, value string) string {
-	return clause.Inhabits(t, value, func(class *ir.Type, value string) string {
-		d := class.Decl
-		pinned, ok := f.pins[[2]string{d.Module, d.Name}]
-		if !ok {
-			pinned.variable = f.pin("_Value", d.Module, d.Name)
+	return clause.Inhabits(t, value, f.isInstance)
+}
+
+// class returns an expression for a record's or an enum's class.
+func (f *function) class(d ir.Decl) string {
+	pinned, ok := f.pins[[2]string{d.Module, d.Name}]
+	if !ok {
+		pinned.variable = f.pin("_Value", d.Module, d.Name)
+	}
+	f.check(pinned.variable)
+	return pinned.variable + ".value"
+}
+
+// isInstance also tests that no attribute of the instance hides a method.
+func (f *function) isInstance(t *ir.Type, value string) string {
+	test := fmt.Sprintf("%stype(%s) is %s", clause.Prefix, value, f.class(t.Decl))
+	var hidden []string
+	for _, name := range f.methods {
+		if !slices.Contains(t.Decl.Names, name) && !slices.Contains(hidden, quote(name)) {
+			hidden = append(hidden, quote(name))
 		}
-		f.check(pinned.variable)
-		test := fmt.Sprintf("%stype(%s) is %s.value", clause.Prefix, value, pinned.variable)
-		var hidden []string
-		for _, name := range f.methods {
-			if !slices.Contains(d.Names, name) && !slices.Contains(hidden, quote(name)) {
-				hidden = append(hidden, quote(name))
-			}
-		}
-		if class.Kind == ir.KRecord && d.Flavor != ir.NamedTuple && len(hidden) > 0 {
-			methods := f.define("methods", d.Name, "frozenset({"+strings.Join(hidden, ", ")+"})")
-			test += fmt.Sprintf(` and %s.isdisjoint(%sgetattr(%s, "__dict__", ()))`, methods, clause.Prefix, value)
-		}
-		return test
-	})
+	}
+	if t.Kind == ir.KRecord && t.Decl.Flavor != ir.NamedTuple && len(hidden) > 0 {
+		methods := f.define("methods", t.Decl.Name, "frozenset({"+strings.Join(hidden, ", ")+"})")
+		test += fmt.Sprintf(` and %s.isdisjoint(%sgetattr(%s, "__dict__", ()))`, methods, clause.Prefix, value)
+	}
+	return test
+}
+
+func (f *function) constant(t *ir.Type, v ir.Value) string {
+	if t, v = eval.Member(t, v); t.Kind == ir.KEnum {
+		return f.class(t.Decl) + strings.TrimPrefix(witness.Format(t, v), t.Decl.Name)
+	}
+	return witness.Format(t, v)
 }
 
 // expression returns e with each global name of module read through its pin.

@@ -121,7 +121,11 @@ func Module(name string, entries []Entry, opts Options) (string, error) {
 			return "", fmt.Errorf("two guards of %s would be named %s", name, exported)
 		}
 		f := &function{reliance: r, Contract: contract, name: name + "." + e.Name}
-		guards, exports = append(guards, f.write(private(exported), exported)), append(exports, exported)
+		text, err := f.write(private(exported), exported)
+		if err != nil {
+			return "", err
+		}
+		guards, exports = append(guards, text), append(exports, exported)
 	}
 
 	var b strings.Builder
@@ -156,7 +160,7 @@ func helpers(code string) string {
 		case "digit_limit", "decimal_valid", "explicit", "same":
 			value = "_" + value
 		case "CallerError", "CalleeError", "Exception", "MemoryError", "RecursionError", "all", "any", "bool", "bytearray", "bytes", "dict",
-			"float", "frozenset", "getattr", "hasattr", "int", "isinstance", "len", "list", "set", "str", "tuple", "type":
+			"float", "frozenset", "getattr", "hasattr", "int", "isinstance", "len", "list", "range", "set", "str", "tuple", "type":
 		default:
 			continue
 		}

@@ -22,6 +22,7 @@ import (
 const (
 	maxLeaves    = 64  // scalars in an input that is explored
 	maxDecisions = 400 // recorded in one run
+	reshapes     = 48  // variants of an answer that gets further
 	maxReversals = 12  // asked about in one batch
 )
 
@@ -52,17 +53,20 @@ type explorer struct {
 	paths  []*path
 	traced int // how many of the seeds
 	// visits counts the runs that took a side, and the questions that aimed at it.
-	visits map[side]int
+	visits  map[side]int
+	reached map[side]bool
 }
 
-func newExplorer(s *search) *explorer { return &explorer{search: s, visits: map[side]int{}} }
+func newExplorer(s *search) *explorer {
+	return &explorer{search: s, visits: map[side]int{}, reached: map[side]bool{}}
+}
 
 func (e *explorer) explore(batches int) {
 	if e.solver == nil || batches == 0 {
 		return
 	}
 	for ; e.traced < len(e.seeds) && e.active(); e.traced++ {
-		e.trace(e.seeds[e.traced])
+		e.trace(e.seeds[e.traced], false)
 	}
 	for ; batches > 0 && e.active() && len(e.found) == 0; batches-- {
 		p, reversals := e.choose()
@@ -77,8 +81,8 @@ func (e *explorer) explore(batches int) {
 		for _, values := range answers {
 			next := 0
 			in := e.mapScalars(p.input, func(unknown) ir.Value { next++; return values[next-1] })
-			if t := e.try(in, p.order, 10*sampleSteps); t.Fault == "" {
-				e.trace(t)
+			if t := e.try(in, p.order, 10*sampleSteps); t.Fault == "" && e.trace(t, false) {
+				e.reshape(t)
 			}
 		}
 	}
@@ -104,9 +108,25 @@ func (e *explorer) mapScalars(in eval.Input, replace func(unknown) ir.Value) eva
 	return newInput(e.Func, rewrite(signature(e.Func), ir.Seq(in.Args), visit).(ir.Seq), in.Aliasing)
 }
 
-func (e *explorer) trace(t trial) {
+// reshape tries an input that has got further than others with one argument drawn
+// afresh, since what stops it next may be a length, which no solver can change.
+func (e *explorer) reshape(t trial) {
+	for i := 0; i < reshapes && e.active() && len(e.found) == 0; i++ {
+		at := i % len(t.input.Args)
+		if kind := e.Func.Params[at].Var.Type; kind == ir.Int || kind == ir.Bool {
+			continue
+		}
+		in := newInput(e.Func, with(t.input.Args, at, e.sampler.Next().Args[at]), t.input.Aliasing)
+		if next := e.try(in, t.order, sampleSteps); next.Fault == "" && !next.Spent {
+			e.trace(next, true)
+		}
+	}
+}
+
+// trace records the path of t, and reports whether it takes a side that none has taken.
+func (e *explorer) trace(t trial, onlyIfNew bool) (isNew bool) {
 	if leaves(ir.Seq(t.input.Args)) > maxLeaves {
-		return
+		return false
 	}
 	p := &path{trial: t}
 	shadowed := e.mapScalars(t.input, func(u unknown) ir.Value {
@@ -120,14 +140,19 @@ func (e *explorer) trace(t trial) {
 	trace := &eval.Trace{Limit: maxDecisions}
 	e.steps -= e.Judge(shadowed, eval.Options{Python: e.Python, Steps: 2 * sampleSteps, Order: t.order, Trace: trace}).Steps
 	p.decisions, p.asked = trace.Decisions, make([]bool, len(trace.Decisions))
+	isNew = slices.ContainsFunc(p.decisions, func(d eval.Decision) bool { return !e.reached[side{d.Site, d.Holds}] })
+	if onlyIfNew && !isNew {
+		return false
+	}
 	taken := map[side]bool{}
 	for _, d := range p.decisions {
 		if s := (side{d.Site, d.Holds}); !taken[s] {
-			taken[s] = true
+			taken[s], e.reached[s] = true, true
 			e.visits[s]++
 		}
 	}
 	e.paths = append(e.paths, p)
+	return isNew
 }
 
 // choose returns the most promising path and the decisions of it to reverse, in order.

@@ -3,8 +3,10 @@ package witness
 import (
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/regex"
 )
 
 // maxLiterals bounds each pool, so that a large table does not drown the rest.
@@ -12,13 +14,14 @@ const maxLiterals = 96
 
 // literals are the constants of a program, by type, and of the parts of each.
 type literals struct {
-	values map[*ir.Type][]ir.Value
-	codes  []rune // the characters of its strings
+	values   map[*ir.Type][]ir.Value
+	codes    []rune // the characters of its strings
+	patterns []*regex.Pattern
 }
 
 // collectLiterals reads funcs and their callees. The prelude's constants are
 // the same for every program, and the sampler's own tables stand for them.
-func collectLiterals(funcs []*ir.Func) *literals {
+func collectLiterals(python ir.Python, funcs []*ir.Func) *literals {
 	l := &literals{values: map[*ir.Type][]ir.Value{}}
 	funcs = slices.Clone(funcs)
 	for i := 0; i < len(funcs); i++ {
@@ -27,11 +30,28 @@ func collectLiterals(funcs []*ir.Func) *literals {
 				l.add(n.Type, n.Value)
 			} else if n.Op == ir.Call && n.Func.Origin != ir.Prelude && !slices.Contains(funcs, n.Func) {
 				funcs = append(funcs, n.Func)
+			} else if n.Op == ir.Call && n.Func.Module == "re" {
+				l.addPatterns(python, n.Func)
 			}
 			return true
 		})
 	}
 	return l
+}
+
+// addPatterns finds the patterns that a function of module re matches with.
+func (l *literals) addPatterns(python ir.Python, f *ir.Func) {
+	for _, g := range ir.Closure(f) {
+		g.Body.Walk(func(n *ir.Node) bool {
+			if n.Op == ir.Native && strings.HasPrefix(n.Name, "re.") && n.Args[0].Op == ir.Const {
+				flags := regex.Flags(n.Args[1].Value.(*big.Int).Int64())
+				if p, err := regex.Compile(n.Args[0].Value.(ir.Seq).Runes(), flags, python.Minor); err == nil && !slices.Contains(l.patterns, p) {
+					l.patterns = append(l.patterns, p)
+				}
+			}
+			return true
+		})
+	}
 }
 
 func (l *literals) add(t *ir.Type, v ir.Value) {

@@ -42,7 +42,7 @@ type Sampler struct {
 func NewSampler(python ir.Python, f *ir.Func, seed uint64, others ...*ir.Func) *Sampler {
 	return &Sampler{
 		f: f, python: python, aliasings: f.Aliasings(), rng: rand.New(rand.NewPCG(seed, 0x9e3779b97f4a7c15)),
-		literals: collectLiterals(append([]*ir.Func{f}, others...)), earlier: map[*ir.Type][]ir.Value{},
+		literals: collectLiterals(python, append([]*ir.Func{f}, others...)), earlier: map[*ir.Type][]ir.Value{},
 	}
 }
 
@@ -267,6 +267,10 @@ func (s *Sampler) text(t *ir.Type) ir.Seq {
 	known, earlier := s.literals.values[pool], s.earlier[t]
 	n := s.length()
 	var text []rune
+	if patterns := s.literals.patterns; len(patterns) > 0 && s.oneIn(2) {
+		text = pick(s, patterns...).Example(s.rng, []rune{s.awkwardCode(), s.awkwardCode()})
+		n = len(text) + pick(s, 0, 0, 0, n)
+	}
 	for pieces := s.oneIn(2); len(text) < n; {
 		switch {
 		case pieces && len(known) > 0 && s.oneIn(2):
@@ -278,11 +282,14 @@ func (s *Sampler) text(t *ir.Type) ir.Seq {
 		case t != ir.Str && s.oneIn(2):
 			text = append(text, pick[rune](s, 0, 1, 2, 0x7f, 0x80, 0xc3, 0xa9, 0xed, 0xfe, 0xff, s.rng.Int32N(0x100)))
 		default:
-			text = append(text, rune(int64(pick(s, s.alphabet...))%(maxCode(t)+1)))
+			text = append(text, pick(s, s.alphabet...))
 		}
 	}
 	if s.oneIn(16) {
 		mirror(text)
+	}
+	for i := range text {
+		text[i] %= rune(maxCode(t) + 1)
 	}
 	return ir.StrValue(text)
 }
