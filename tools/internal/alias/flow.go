@@ -63,6 +63,7 @@ func (a *analysis) load(v *ir.Var) holder {
 	out := a.operand(v.Type)
 	if out != nothing {
 		a.read(a.holder(v))
+		a.vars[out] = v
 		a.now.copy(a.holder(v), out, a.paths(v.Type))
 	}
 	return out

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/pflag"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/veripy/rules_veripy/tools/internal/compat"
@@ -29,7 +28,7 @@ type versionFlags struct {
 	relations *[]string
 }
 
-func addVersionFlags(flags *pflag.FlagSet) *versionFlags {
+func addVersionFlags(flags *flagSet) *versionFlags {
 	v, settings := &versionFlags{relations: addRelationFlag(flags)}, addConfigFlags(flags)
 	for i, side := range []string{"old", "new"} {
 		v.sides[i] = &moduleFlags{configFlags: settings}
@@ -84,7 +83,7 @@ func (v *versionFlags) respell(r *pb.Report) {
 	}
 }
 
-func setupCompare(flags *pflag.FlagSet) runFunc {
+func setupCompare(flags *flagSet) runFunc {
 	versions, tools := addVersionFlags(flags), addToolFlags(flags)
 	out := flags.String("out", "", "the `file` to write the result to")
 	return func(ctx context.Context, _ *Env, _ []string) error {
@@ -109,7 +108,7 @@ func setupCompare(flags *pflag.FlagSet) runFunc {
 	}
 }
 
-func setupCompareTest(flags *pflag.FlagSet) runFunc {
+func setupCompareTest(flags *flagSet) runFunc {
 	versions, tools, gate := addVersionFlags(flags), addToolFlags(flags), addGateFlags(flags)
 	label := flags.String("label", "", "the `label` of the test")
 	return func(ctx context.Context, env *Env, args []string) error {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/veripy/rules_veripy/tools/internal/compat"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
@@ -24,7 +22,7 @@ type gateFlags struct {
 	accept []string
 }
 
-func addGateFlags(flags *pflag.FlagSet) *gateFlags {
+func addGateFlags(flags *flagSet) *gateFlags {
 	g := &gateFlags{}
 	flags.StringVar(&g.failOn, "fail-on", "unproved", "fail on any function that is `unproved`, or only on one that is different")
 	flags.StringArrayVar(&g.accept, "accept", nil, "accept the intended change `NAME=DIGEST` (repeatable)")
@@ -58,7 +56,7 @@ func (g *gateFlags) outcome(r *pb.Report) error {
 	return nil
 }
 
-func addRelationFlag(flags *pflag.FlagSet) *[]string {
+func addRelationFlag(flags *flagSet) *[]string {
 	return flags.StringArray("relation", nil, "a .proofs.py `file` of lemmas over both versions (repeatable)")
 }
 
@@ -69,7 +67,7 @@ func requireComparisons(r *pb.Report) {
 	}
 }
 
-func setupCompat(flags *pflag.FlagSet) runFunc {
+func setupCompat(flags *flagSet) runFunc {
 	base := flags.String("base", "", "compare the work tree with the merge base of this git `revision` and HEAD")
 	gate, relations, selection := addGateFlags(flags), addRelationFlag(flags), addSelectionFlags(flags)
 	tools, settings, out := addToolFlags(flags), addProjectFlags(flags), addOutputFlags(flags)

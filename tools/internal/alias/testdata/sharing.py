@@ -294,7 +294,7 @@ def fills_a_shared_grid() -> int:
 
 
 def store(rows: list[list[int]], row: list[int]) -> None:
-    rows.append(row)
+    rows.append(row)  # unsupported-alias
 
 
 def stored_by_a_callee() -> int:
