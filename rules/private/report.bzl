@@ -2,7 +2,7 @@
 
 load("//rules:providers.bzl", "VeripyInfo")
 load(":actions.bzl", "IN_ACTION", "PYTHON", "VERIPY", "add_digests", "add_files", "add_interpreter", "add_settings", "add_sources", "new_args", "run")
-load(":encode.bzl", "info_of", "merge")
+load(":encode.bzl", "encode_aspect", "info_of", "merge")
 load(":prove.bzl", "results_of", "z3_aspect")
 
 visibility("//rules/...")
@@ -90,6 +90,6 @@ bazel build //... --aspects=@rules_veripy//rules:defs.bzl%veripy_aspect --output
 This writes `NAME.veripy.json` for each target, and `veripy_seal` writes `NAME.seal.zip`.
 A failed proof is in the report, and does not fail the build.""",
     implementation = _veripy_aspect_impl,
-    requires = [z3_aspect],
+    requires = [encode_aspect, z3_aspect],
     toolchains = [PYTHON, VERIPY],
 )
