@@ -87,7 +87,7 @@ type Settings struct {
 	PythonVersion string `protobuf:"bytes,1,opt,name=python_version,json=pythonVersion,proto3" json:"python_version,omitempty"`
 	// The limit on int and str conversion, or 0 for none.
 	DigitLimit int32 `protobuf:"varint,2,opt,name=digit_limit,json=digitLimit,proto3" json:"digit_limit,omitempty"`
-	// Solver steps for one function, or 0 for the default.
+	// Solver steps for one obligation, or 0 for the default.
 	Budget int64 `protobuf:"varint,3,opt,name=budget,proto3" json:"budget,omitempty"`
 	// The solver's random seed.
 	Seed          int32 `protobuf:"varint,4,opt,name=seed,proto3" json:"seed,omitempty"`

@@ -24,7 +24,7 @@ func addConfigFlags(flags *flagSet) *configFlags {
 	flags.StringVar(&c.file, "config", "", "read [tool.veripy] from this `file` instead of the nearest pyproject.toml")
 	flags.StringVar(&c.given.PythonVersion, "python-version", defaults.PythonVersion, "the `version` of Python to model")
 	flags.Int32Var(&c.given.DigitLimit, "digit-limit", defaults.DigitLimit, "Python's limit on `digits` in int and str conversion; 0 for none")
-	flags.Int64Var(&c.given.Budget, "budget", 0, "solver `steps` for one function")
+	flags.Int64Var(&c.given.Budget, "budget", 0, "solver `steps` for one obligation")
 	flags.Int32Var(&c.given.Seed, "seed", 0, "the solver's random `seed`")
 	return c
 }

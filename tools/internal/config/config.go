@@ -34,7 +34,7 @@ type Config struct {
 	PythonVersion string `toml:"python-version"`
 	// DigitLimit is sys.get_int_max_str_digits(); 0 is no limit.
 	DigitLimit int32 `toml:"digit-limit"`
-	// Budget is the solver steps that one function may take; 0 is the prover's default.
+	// Budget is the solver steps that one obligation may take; 0 is the prover's default.
 	Budget int64 `toml:"budget"`
 	// Seed is the solver's random seed.
 	Seed int32 `toml:"seed"`

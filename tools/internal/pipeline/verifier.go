@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -81,7 +82,8 @@ func (v *Verifier) Provers(ctx context.Context) ([]*pb.Prover, error) {
 		if err != nil {
 			return nil, err
 		}
-		out = append(out, &pb.Prover{Backend: v.options.Backends[i].Name, Version: version})
+		backend := v.options.Backends[i].Name
+		out = append(out, &pb.Prover{Backend: backend, Version: strings.TrimPrefix(version, backend+" ")})
 	}
 	return out, nil
 }
