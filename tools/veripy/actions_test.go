@@ -106,10 +106,11 @@ func TestExternalContractsAreProvedHereInParts(t *testing.T) {
 
 func TestTwoFilesClaimOneModule(t *testing.T) {
 	w := copyOf(t, "shop").build()
+	w.write("generated/shop/__init__.py", "")
 	w.write("copy.py", w.read("shop/money.py"))
 	w.write("other.py", good)
-	w.judge("test", "--external=shop.money=copy.py", "--external=tests=copy.py", "--external=tests=other.py").exits(0)
-	w.judge("test", "--external=shop.money=other.py").exits(1, "two files claim the module shop.money: shop/money.py and other.py")
+	w.judge("test", "--external=shop=generated/shop/__init__.py", "--external=tests=copy.py", "--external=tests=other.py").exits(0)
+	w.judge("test", "--external=shop.money=copy.py").exits(1, "two files claim the module shop.money: shop/money.py and copy.py")
 }
 
 func TestEachSwapIsNamed(t *testing.T) {

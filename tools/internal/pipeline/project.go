@@ -190,7 +190,8 @@ type ModuleFile struct {
 }
 
 // FromModules returns the project of exactly these files, which read returns the
-// contents of. A module that two different files claim cannot be read.
+// contents of. A module that two files claim cannot be read, unless they are
+// equal __init__.py files, as those of a generated and a source package are.
 func FromModules(files []ModuleFile, c config.Config, read func(path string) ([]byte, error)) *Project {
 	p := &Project{Config: c, named: map[string]string{}, deps: map[string]bool{}}
 	explicit, uses, rivals := map[string]closure.Paths{}, map[string]Use{}, map[string][]ModuleFile{}
@@ -218,7 +219,9 @@ func FromModules(files []ModuleFile, c config.Config, read func(path string) ([]
 	p.Files = &closure.Files{Explicit: explicit, ReadFile: func(path string) ([]byte, error) {
 		data, err := read(path)
 		for _, rival := range rivals[path] {
-			if other, otherErr := read(rival.Path); err == nil && (otherErr != nil || !bytes.Equal(data, other)) {
+			other, otherErr := read(rival.Path)
+			same := otherErr == nil && bytes.Equal(data, other) && filepath.Base(path) == "__init__.py" && filepath.Base(rival.Path) == "__init__.py"
+			if err == nil && !same {
 				return nil, fmt.Errorf("two files claim the module %s: %s and %s", rival.Module, path, rival.Path)
 			}
 		}

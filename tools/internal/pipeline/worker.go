@@ -45,7 +45,7 @@ func (w *worker) prove(ctx context.Context, prog *ir.Program, f *ir.Func) (*pb.P
 		proof.Candidates = append(proof.Candidates, c.Call)
 	}
 	if w.explain {
-		proof.Proposition = r.Proposition()
+		proof.Proposition = cmp.Or(r.Proposition(), "True  # each obligation holds by simplification alone")
 		for _, line := range r.Inferred() {
 			proof.Inferred = append(proof.Inferred, &pb.Proof_Inferred{Loop: storedSite(line.Loop), Clause: line.Clause})
 		}
