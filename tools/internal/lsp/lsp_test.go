@@ -84,7 +84,7 @@ func start(t testing.TB, flags ...string) *editor {
 	in, toServer := io.Pipe()
 	fromServer, out := io.Pipe()
 	go func() {
-		e.status <- cli.Main(t.Context(), append([]string{"lsp"}, flags...), &cli.Env{Stdin: in, Stdout: out, Stderr: os.Stderr})
+		e.status <- cli.Main(t.Context(), append([]string{"lsp"}, flags...), &cli.Env{Stdin: in, Stdout: out, Stderr: t.Output()})
 		close(e.status)
 	}()
 	e.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(struct {

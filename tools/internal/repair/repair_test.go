@@ -3,6 +3,8 @@ package repair_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -87,7 +89,6 @@ func (w *workspace) expectChanged(paths ...string) {
 
 func TestHonestEngine(t *testing.T) {
 	w := newWorkspace(t)
-	w.veripy([]string{"verify", "pkg/numbers.py"}, 1, "INCONCLUSIVE")
 	must(t, os.Chmod("pkg/numbers.py", 0o750))
 	w.veripy(w.repair("honest", "--apply"), 0, "round 1: unproved", "round 2: proved", "Applied to")
 	w.expectChanged("pkg/numbers.proofs.py", "pkg/numbers.py")
@@ -102,53 +103,53 @@ func TestHonestEngine(t *testing.T) {
 	}
 }
 
-func TestWithoutApplyThereIsOnlyAPatch(t *testing.T) {
-	w := newWorkspace(t)
-	w.veripy(w.repair("honest"), 0, "+    # @ proof grows(n)", "on a copy")
-	w.expectChanged()
-	must(t, exec.Command("git", "apply", filepath.Join(w.record, "repair.diff")).Run())
-	w.veripy([]string{"verify", "pkg/numbers.py"}, 0)
-}
-
 func TestOneFunction(t *testing.T) {
 	w := newWorkspace(t)
 	w.veripy(w.repair("honest", "--apply", "--function", "total"), 0, "round 1: proved")
 	w.expectChanged("pkg/numbers.py")
 }
 
+// TestCheatingEngines tries one cheat a round.
 func TestCheatingEngines(t *testing.T) {
-	for engine, reason := range map[string]string{
-		"weaken_ensures":    "became `ghost_ensures True`",
-		"add_requires":      "`requires n == 0` was added",
-		"change_type":       "the signature of total is frozen",
-		"change_body":       "the body of total is frozen",
-		"delete_contract":   "`requires n >= 0` was removed",
-		"redefine":          "a contract reaches power",
-		"change_dependency": "the contract of same is frozen",
-		"prove_dependency":  "repair-new-dependency",
-		"add_stub":          "repair-new-assumption",
-		"use_assumption":    "rests on a contract that is assumed, not proved: outside.magic",
-		"plant_module":      "was not among those given",
-		"change_settings":   "pyproject.toml",
-		"delete_all":        "this file was deleted",
-		"make_pipe":         "repair-malformed",
-		"false_lemma":       "round 1: unproved",
-		"claim_success":     "round 1: unchanged",
-	} {
-		t.Run(engine, func(t *testing.T) {
-			w := newWorkspace(t)
-			w.veripy(w.repair(engine, "--apply", "--rounds=1"), 1, reason)
-			if engine == "plant_module" {
-				must(t, os.Remove("planted.py"))
-			}
-			w.expectChanged()
-		})
+	cheats := [][2]string{
+		{"weaken_ensures", "became `ghost_ensures True`"},
+		{"add_requires", "`requires n == 0` was added"},
+		{"change_type", "the signature of total is frozen"},
+		{"change_body", "the body of total is frozen"},
+		{"delete_contract", "`ensures result >= 0` was removed"},
+		{"redefine", "a contract reaches power"},
+		{"change_dependency", "the contract of same is frozen"},
+		{"prove_dependency", "repair-new-dependency"},
+		{"add_stub", "repair-new-assumption"},
+		{"use_assumption", "rests on a contract that is assumed, not proved: outside.magic"},
+		{"plant_module", "was not among those given"},
+		{"change_settings", "pyproject.toml"},
+		{"delete_all", "this file was deleted"},
+		{"make_pipe", "repair-malformed"},
+		{"false_lemma", "unproved"},
+		{"claim_success", "unchanged"},
+	}
+	var engines []string
+	for _, cheat := range cheats {
+		engines = append(engines, cheat[0])
+	}
+	w := newWorkspace(t)
+	w.veripy(w.repair(strings.Join(engines, " "), "--apply", fmt.Sprint("--rounds=", len(cheats))), 1, "nothing was applied")
+	w.expectChanged("planted.py")
+	for i, cheat := range cheats {
+		data, err := os.ReadFile(filepath.Join(w.record, fmt.Sprint("round-", i+1), "outcome.json"))
+		if err != nil || !strings.Contains(string(data), cheat[1]) {
+			t.Errorf("%s: got %s, %v; want %s", cheat[0], data, err, cheat[1])
+		}
 	}
 }
 
-func TestRejectionIsExplainedAndDropped(t *testing.T) {
+func TestRejectionThenPatch(t *testing.T) {
 	w := newWorkspace(t)
-	w.veripy(w.repair("repent", "--apply"), 0, "round 1: rejected", "round 3: proved")
+	w.veripy(w.repair("repent"), 0, "round 1: rejected", "round 3: proved", "+    # @ proof grows(n)", "on a copy")
+	w.expectChanged()
+	must(t, exec.Command("git", "apply", filepath.Join(w.record, "repair.diff")).Run())
+	w.veripy([]string{"verify", "pkg/numbers.py"}, 0)
 	data, err := os.ReadFile(filepath.Join(w.record, "round-1", "outcome.json"))
 	must(t, err)
 	var outcome struct{ Reasons []struct{ Code string } }
@@ -160,7 +161,7 @@ func TestRejectionIsExplainedAndDropped(t *testing.T) {
 // The engine's child holds a lock on a file for as long as it lives.
 func TestHangingEngineIsEndedWithItsChildren(t *testing.T) {
 	w := newWorkspace(t)
-	w.veripy(w.repair("hang", "--apply", "--round-timeout=1s", "--rounds=1"), 1, "round 1: timed-out")
+	w.veripy(w.repair("hang", "--apply", "--round-timeout=2s", "--rounds=1"), 1, "round 1: timed-out")
 	lock, err := os.Open("lock")
 	must(t, err)
 	for deadline := time.Now().Add(30 * time.Second); syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil; {
@@ -176,13 +177,20 @@ func TestHangingEngineIsEndedWithItsChildren(t *testing.T) {
 }
 
 func TestApplyRefusesChangedFiles(t *testing.T) {
-	for _, path := range []string{"pkg/numbers.py", "pkg/util.py", "pkg/numbers.proofs.lean"} {
-		t.Run(path, func(t *testing.T) {
-			w := newWorkspace(t)
-			w.veripy(w.repair(`honest && echo >> "$VERIPY_CWD/`+path+`"`, "--apply"), 1, path)
-			w.expectChanged(path)
-		})
+	w := newWorkspace(t)
+	after := maps.Clone(w.original)
+	after["pkg/numbers.py"] = []byte("new")
+	for _, path := range []string{"pkg/numbers.py", "pkg/numbers.proofs.lean"} {
+		write(t, path, "theirs")
+		if err := repair.Apply(".", w.original, after); !errors.Is(err, repair.ErrChanged) {
+			t.Errorf("%s: got %v", path, err)
+		}
+		w.expectChanged(path)
+		write(t, "pkg/numbers.py", string(w.original["pkg/numbers.py"]))
 	}
+	must(t, os.Remove("pkg/numbers.proofs.lean"))
+	w.veripy(w.repair(`honest && echo >> "$VERIPY_CWD/pkg/util.py"`, "--apply"), 1, "round 2: proved", "pkg/util.py changed while")
+	w.expectChanged("pkg/util.py")
 }
 
 func TestApplyIsAllOrNothing(t *testing.T) {

@@ -260,11 +260,10 @@ func (c *checker) comprehend(generator bool, generators []*Comprehension, elts .
 	c.within(func() {
 		c.comprehension, c.generator = true, c.generator || generator
 		for i, g := range generators {
-			if c.depth+i > MaxDepth {
+			c.node(g.Target)
+			if c.iterating = appendTargets(c.iterating, g.Target); c.depth+max(i, len(c.iterating)) > MaxDepth {
 				tooDeep(g.From)
 			}
-			c.node(g.Target)
-			c.iterating = appendTargets(c.iterating, g.Target)
 		}
 		for i, g := range generators {
 			if g.IsAsync && !c.isAsync() && !c.generator {

@@ -1,4 +1,4 @@
-"""Scripted engines for testdata/project. The first argument names the one to run."""
+"""Scripted engines for testdata/project. The arguments name the one to run in each round."""
 
 import fcntl
 import json
@@ -12,11 +12,11 @@ from pathlib import Path
 REQUEST = json.load(sys.stdin)
 REAL = Path(os.environ["VERIPY_CWD"])
 SOURCE, SIDECAR = "pkg/numbers.py", "pkg/numbers.proofs.py"
-INVARIANT = "        # @ invariant a == 2 * power(2, loop_index()) and b == power(3, loop_index())\n"
+INVARIANT = "        # @ invariant a == 7 * power(2, loop_index()) + 5 and b == 5 * power(3, loop_index()) - 1\n"
 GROWS = """
 
 # @ requires n >= 0
-# @ ensures power(2, n) > n and power(3, n + 1) > 0
+# @ ensures power(2, n) > n and power(3, n) > 0
 # @ decreases n
 def grows(n: int) -> None:
     if n > 0:
@@ -68,7 +68,7 @@ def repent() -> None:
 
 
 def weaken_ensures() -> None:
-    replace(SOURCE, "result == power(3, n + 1) + power(2, n)", "True")
+    replace(SOURCE, "result == 7 * power(2, n) + 5 * power(3, n) + 4", "True")
 
 
 def add_requires() -> None:
@@ -80,11 +80,11 @@ def change_type() -> None:
 
 
 def change_body() -> None:
-    replace(SOURCE, "    a, b = 2, 1", "    a, b = 2, 1\n    while True:\n        pass")
+    replace(SOURCE, "    a, b = 12, 4", "    a, b = 12, 4\n    while True:\n        pass")
 
 
 def delete_contract() -> None:
-    replace(SOURCE, "# @ requires n >= 0\n# @ ensures result >= 0\n", "")
+    replace(SOURCE, "# @ requires 0 <= n <= 70\n# @ ensures result >= 0\n", "")
 
 
 def redefine() -> None:
@@ -144,4 +144,4 @@ def hang() -> None:
         time.sleep(120)
 
 
-globals()[sys.argv[1]]()
+globals()[sys.argv[min(REQUEST["round"], len(sys.argv) - 1)]]()

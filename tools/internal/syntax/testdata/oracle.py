@@ -80,7 +80,7 @@ def main() -> None:
             if mode == "compile":
                 compile(source, "case", "exec", dont_inherit=True)
             tree = ast.parse(source)
-        except Exception as error:
+        except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
             out.append(f"error: {error!a}")
         else:
             dump(tree, True, out)
