@@ -231,6 +231,9 @@ func (l *lexer) comment(alone bool) {
 func (l *lexer) scan() {
 	field := len(l.brackets)
 	for {
+		if len(l.tokens) > maxTokens {
+			fail(l.pos(), CodeLimit, "the file has more than %d tokens", maxTokens)
+		}
 		switch c := l.at(0); {
 		case c == ' ' || c == '\t' || c == '\f':
 			l.off++

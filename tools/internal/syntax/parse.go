@@ -27,7 +27,8 @@ const (
 	// Each operator of a chain such as a + b + c, and each elif, is a level.
 	MaxDepth = 2000
 
-	maxLiteral = 100_000 // digits in any base; reading octal takes quadratic time
+	maxTokens  = 2_000_000 // it bounds memory; ordinary code of MaxFileSize has fewer
+	maxLiteral = 100_000   // digits in any base; reading octal takes quadratic time
 
 	// These are CPython's own.
 	maxBrackets = 200

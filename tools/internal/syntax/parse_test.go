@@ -214,7 +214,8 @@ func TestLimits(t *testing.T) {
 		repeat("(", n), repeat("-", n) + "1", repeat("not ", n) + "1", "1" + repeat("+1", n), "1" + repeat("**1", n),
 		"a" + repeat(".a", n), "a" + repeat("()", n), repeat("lambda:", n) + "1", repeat("lambda a=", n), repeat("1 if 1 else ", n) + "1",
 		"if a: pass\n" + repeat("elif a: pass\n", n), repeat(`f"{`, n), "[1 " + repeat("for a in b ", n) + "]", "0o" + repeat("77", n),
-		"match a:\n case a" + repeat(".a", n) + ": pass", repeat(" ", MaxFileSize+1), "a" + repeat("\u0301", 40),
+		"match a:\n case a" + repeat(".a", n) + ": pass", repeat(" ", MaxFileSize+1), repeat("a;", maxTokens),
+		"a" + repeat("\u0301", 40),
 	} {
 		var e *Error
 		if _, err := Parse([]byte(src)); !errors.As(err, &e) || e.Code != CodeLimit {
