@@ -22,9 +22,11 @@ func (p *pair) find(ctx context.Context, f *form, c *product.Case, wanted func(c
 		j := eval.Check(plain.Func, in, opts)
 		finding := witness.Observe(j)
 		switch {
+		case j.Outcome.Varied && effort == witness.Quick: // the order of a set is no reason not to try a proof
 		case j.Status == eval.Undescribed && j.Outcome.Node != nil && wanted(j.Outcome.Node.Name):
 			finding.Fault = j.Outcome.Node.Name
-		case j.Admitted && j.Outcome.Kind == eval.GaveUp && !j.Outcome.Spent && !product.Effectful(p.old) && !product.Effectful(p.updated) && wanted(""):
+		case j.Admitted && j.Outcome.Kind == eval.GaveUp && !j.Outcome.Spent && !product.Effectful(p.old) && !product.Effectful(p.updated) && wanted("") &&
+			(product.Partial(p.old) || product.Partial(p.updated)):
 			finding.Fault = "outside the model"
 		}
 		return finding

@@ -145,7 +145,9 @@ func (sc *scope) call(n *ir.Node) *ir.Node {
 		return sc.plain(n)
 	case g.Body == nil:
 		return sc.unmodelled(n)
-	case sc.outermost:
+	case sc.plan.induct && (g == sc.c.Funcs[0] || g == sc.c.Funcs[1] && !sc.outermost):
+		g = sc.c.Funcs[0]
+	case sc.outermost && (g.Cycle == "" || sc.twins[g] != nil || sc.plan.induct):
 		return sc.inline(n, false)
 	case sc.twins[g] != nil:
 		return sc.twinCall(n)

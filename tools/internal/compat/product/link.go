@@ -170,6 +170,6 @@ func (l *Linker) Program(python ir.Python, p *Product, lemmas []*ir.Func) *ir.Pr
 			prog.Lemmas = append(prog.Lemmas, linked)
 		}
 	}
-	prog.Funcs = ir.Closure(append([]*ir.Func{p.Func}, prog.Lemmas...)...)
+	prog.Funcs = ir.Closure(slices.Concat([]*ir.Func{p.Func}, p.Needs, prog.Lemmas)...)
 	return prog
 }

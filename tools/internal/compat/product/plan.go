@@ -26,6 +26,11 @@ const (
 // promising first. It uses try to discard those whose loops are not in step.
 func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try func(*Product) Trial) iter.Seq[*Product] {
 	return func(yield func(*Product) bool) {
+		if old, updated := c.Funcs[0], c.Funcs[1]; len(twins) == 0 && old.Cycle != "" && updated.Cycle != "" && c.SameArguments() &&
+			old.Result.Type == updated.Result.Type && old.Pure() && updated.Pure() && !old.Varies && !updated.Varies &&
+			!slices.ContainsFunc(slices.Concat(l.Shares(old), l.Shares(updated)), IsWhole) && !yield(l.Build(c, Plan{induct: true})) {
+			return
+		}
 		for _, abstract := range []bool{true, false} {
 			base := Plan{Twins: twins, abstract: abstract}
 			apart := l.Build(c, base)

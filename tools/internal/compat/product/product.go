@@ -8,6 +8,7 @@
 //   - expand.go inlines helpers, and turns comprehensions and built-ins into loops.
 //   - step.go replaces a call that both versions make by an unknown function.
 //   - weave.go runs loops in lockstep, and relate.go guesses what stays true there.
+//   - restrict.go guesses what stays true in a loop that has no partner.
 //   - plan.go chooses among these.
 package product
 
@@ -58,6 +59,9 @@ type Plan struct {
 	// Lemma, if set, is used on the arguments before either version runs.
 	Lemma *ir.Func
 
+	// induct asks only that the old version satisfies the new one's recursive
+	// equation. If both end, that has just one solution.
+	induct   bool
 	abstract bool              // identical helpers are twins too
 	expand   map[*ir.Node]bool // the comprehensions and built-ins to turn into loops
 	lockstep bool
@@ -131,11 +135,11 @@ func (l *Linker) Build(c *Case, plan Plan) *Product {
 	body = append(body, ir.New(ir.Return, ir.Never, ir.NewNone()))
 	b.Func.Body = ir.NewBlock(slices.Concat(b.prologue, body)...)
 	ir.Summarize([]*ir.Func{b.Func})
-	for _, g := range provable(b.Func) {
-		if g.Origin != ir.Prelude && g.NeedsProof() && !b.isStep(g) {
-			b.Needs = append(b.Needs, g)
-		}
+	b.Needs = provable(b.Func)
+	if plan.induct {
+		b.Needs = append(b.Needs, provable(&ir.Func{Body: ir.NewCall(l.link(c.Funcs[1]))})...)
 	}
+	b.Needs = slices.DeleteFunc(b.Needs, func(g *ir.Func) bool { return g.Origin == ir.Prelude || !g.NeedsProof() || g.Module == stepModule })
 	return b.Product
 }
 

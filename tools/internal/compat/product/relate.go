@@ -27,13 +27,13 @@ func (b *builder) relate(loop *ir.Loop, loops [2]*flatLoop, index [2]*ir.Node) (
 			continue
 		}
 		atHead := func(n *ir.Node) *ir.Node { return substitute(n, map[*ir.Var]*ir.Node{l.node.Loop.Counter: index[i]}) }
-		changing := l.carried()
+		changing := l.carried(l.node.Loop, do(l.test, l.body))
 		for _, v := range changing {
 			entry := temp(v.Type)
 			b.initialise(v)
 			snapshots = append(snapshots, entry.Assign(v.Load()))
 			vars[i] = append(vars[i], carried{v.Load(), entry.Load()})
-			guess(alone(carried{v.Load(), entry.Load()}, loop.Counter.Load())...)
+			guess(progress(carried{v.Load(), entry.Load()}, loop.Counter.Load(), loops[1] == nil)...)
 		}
 		for _, binding := range l.node.Loop.Scope {
 			loop.Scope = append(loop.Scope, ir.Binding{Name: [2]string{"old_", "new_"}[l.index] + binding.Name, Expr: atHead(binding.Expr)})
@@ -69,22 +69,27 @@ func (b *builder) relate(loop *ir.Loop, loops [2]*flatLoop, index [2]*ir.Node) (
 	return snapshots
 }
 
-// alone guesses how v follows the number of iterations.
-func alone(v carried, count *ir.Node) []*ir.Node {
+// progress guesses how v follows the number of iterations.
+func progress(v carried, count *ir.Node, alone bool) []*ir.Node {
 	first := eq(count, number(0))
-	guesses := []*ir.Node{eq(v.now, v.entry)}
+	guesses := []*ir.Node{eq(v.now, v.entry), or(not(first), eq(v.now, v.entry))}
 	t := v.now.Type
 	if t.Kind == ir.KUnion {
 		for _, m := range t.Args {
 			guesses = append(guesses, not(is(v.now, m)), or(first, not(is(v.now, m))))
 		}
 	}
+	if t.IsSeq() && alone {
+		guesses = append(guesses, and(le(length(v.entry), length(v.now)), every(v.entry, func(i, x *ir.Node) *ir.Node {
+			return eq(ir.New(ir.Item, t.Elem(), v.now, i), x)
+		})))
+	}
 	if t.IsSeq() || t.IsMap() {
 		v, t = carried{length(v.now), length(v.entry)}, ir.Int
 		guesses = append(guesses, eq(v.now, v.entry))
 	}
 	if t == ir.Int {
-		guesses = append(guesses, le(number(0), v.now), le(v.entry, v.now), le(v.now, v.entry), or(first, eq(v.now, v.entry)))
+		guesses = append(guesses, le(number(0), v.now), le(v.entry, v.now), le(v.now, v.entry))
 		for _, stride := range []int{1, -1, 2, -2} {
 			guesses = append(guesses, eq(v.now, add(v.entry, ir.New(ir.Mul, ir.Int, number(stride), count))))
 		}
@@ -146,23 +151,23 @@ func summarises(x, y *ir.Node) []*ir.Node {
 	return guesses
 }
 
-// carried returns the variables that the loop changes, and that have a value from before it.
-func (l *flatLoop) carried() []*ir.Var {
-	outside := map[*ir.Var]bool{l.world: true, l.diverged: true, l.frozen: true}
-	for _, v := range l.args {
+// carried returns the variables that the code of a loop changes, and that have a value from before it.
+func (s *side) carried(loop *ir.Loop, code *ir.Node) []*ir.Var {
+	outside := map[*ir.Var]bool{s.world: true, s.diverged: true, s.frozen: true}
+	for _, v := range s.args {
 		outside[v] = true
 	}
-	for _, v := range l.identity {
+	for _, v := range s.identity {
 		outside[v] = true
 	}
 	reached := false
-	walkCode(l.code, func(n *ir.Node) bool {
-		if reached = reached || n.Loop == l.node.Loop; !reached && n.Op == ir.Assign {
+	walkCode(s.code, func(n *ir.Node) bool {
+		if reached = reached || n.Loop == loop; !reached && n.Op == ir.Assign {
 			outside[n.Var] = true
 		}
 		return !reached
 	})
-	return slices.DeleteFunc(do(l.test, l.body).Modified(), func(v *ir.Var) bool { return !outside[v] || v.Type == ir.Never })
+	return slices.DeleteFunc(code.Modified(), func(v *ir.Var) bool { return !outside[v] || v.Type == ir.Never })
 }
 
 // bounds guesses how far the loop goes, from its test.

@@ -44,8 +44,6 @@ const (
 	writtenFields
 )
 
-func (b *builder) isStep(f *ir.Func) bool { return f.Module == stepModule }
-
 // findTwins decides which calls are steps.
 func (b *builder) findTwins() {
 	b.twins = map[*ir.Func]*[2]*ir.Func{}

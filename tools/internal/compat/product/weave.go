@@ -25,7 +25,13 @@ func (b *builder) weave(sides [2]*side, code [2]*ir.Node) *ir.Node {
 	if b.plan.lockstep {
 		chosen = align(outerLoops(code[0]), outerLoops(code[1]))
 	}
-	pieces := [2][]piece{sides[0].flatten(code[0], chosen[0]), sides[1].flatten(code[1], chosen[1])}
+	var pieces [2][]piece
+	for i, s := range sides {
+		if !b.plan.Plain && code[i].Has(ir.While, ir.For) {
+			code[i] = s.explain(code[i], chosen[i], sides[1-i].formulas())
+		}
+		pieces[i] = s.flatten(code[i], chosen[i])
+	}
 	var out []*ir.Node
 	for {
 		for i := range pieces {
