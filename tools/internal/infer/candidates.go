@@ -37,7 +37,7 @@ func (g *Guesser) candidates(sites []vc.Site) map[*ir.Loop][]*guess {
 	}
 	spec := newSpec(g.unit)
 	for _, l := range g.loops {
-		formulas := slices.Concat(spec.guesses(l, g.tier), l.searches(), l.pointwise())
+		formulas := slices.Concat(spec.guesses(l, g.tier), l.searches(), l.pointwise(), l.collections())
 		if g.tier > 1 {
 			formulas = append(formulas, l.elements()...)
 		}
@@ -95,7 +95,7 @@ func (l *loop) searches() (out []*ir.Node) {
 func (l *loop) pointwise() (out []*ir.Node) {
 	for _, view := range l.views {
 		s := view.expr
-		if s.Op != ir.Load || !s.Type.IsSeq() || !view.moves || l.initial(s) == nil {
+		if s.Op != ir.Load || !s.Type.IsSeq() || !view.moves {
 			continue
 		}
 		first := l.initial(s)
@@ -149,6 +149,35 @@ func (l *loop) pointwise() (out []*ir.Node) {
 		out = append(out, forall(ir.NewInt(0), simplify(length(first)), same))
 		for _, i := range l.indexes() {
 			out = append(out, forall(i, length(s), same), forall(ir.NewInt(0), i, same), forall(ir.NewInt(0), add(i, ir.NewInt(1)), same))
+			for _, j := range l.indexes() {
+				if j != i && !equal(i, j) {
+					out = append(out, forall(i, add(j, ir.NewInt(1)), same))
+				}
+			}
+		}
+	}
+	return out
+}
+
+// collections says that a set or dict holds just the elements seen so far.
+func (l *loop) collections() (out []*ir.Node) {
+	for _, c := range l.views {
+		for _, source := range l.views {
+			m, s := c.expr, source.expr
+			if !c.moves || source.moves || !m.Type.IsMap() || !s.Type.IsSeq() || len(l.progress) == 0 || c.valid != nil || source.valid != nil {
+				continue
+			}
+			element := func(j *ir.Node) *ir.Node { return index(s, j) }
+			if s.Type == ir.Str && m.Type.Elem() == ir.Str {
+				element = func(j *ir.Node) *ir.Node { return ir.New(ir.MakeSeq, ir.Str, index(s, j)) }
+			} else if m.Type.Elem() != s.Type.Elem() {
+				continue
+			}
+			p := l.progress[0]
+			out = append(out, forall(p.lo, p.hi, func(j *ir.Node) *ir.Node { return ir.New(ir.Has, ir.Bool, m, element(j)) }),
+				each(ir.New(ir.Keys, ir.ListOf(m.Type.Elem()), m), func(k *ir.Node) *ir.Node {
+					return not(forall(p.lo, p.hi, func(j *ir.Node) *ir.Node { return not(eq(element(j), k)) }))
+				}))
 		}
 	}
 	return out

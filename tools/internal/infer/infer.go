@@ -49,7 +49,7 @@ func (g *Guesser) First() vc.Hints {
 	for _, f := range inlined(g.unit) {
 		f.Body.Walk(func(n *ir.Node) bool {
 			if n.Op == ir.While && len(n.Loop.Decreases) == 0 {
-				if guesses := loopMeasures(n); len(guesses) > 0 {
+				if guesses := loopMeasures(f, n); len(guesses) > 0 {
 					g.hints.Measures[n.Loop] = guesses[0]
 				}
 			}
@@ -169,7 +169,7 @@ func (g *Guesser) measures(ctx context.Context, found *Found) (*Found, error) {
 		var tried []*ir.Loop
 		for _, site := range found.Conditions.Loops {
 			if n := site.Node; n.Op == ir.While && len(n.Loop.Decreases) == 0 && opens(last, n.Loop) {
-				if guesses := loopMeasures(n); round+1 < len(guesses) {
+				if guesses := loopMeasures(site.Func, n); round+1 < len(guesses) {
 					trial.Measures[n.Loop], tried, more = guesses[round+1], append(tried, n.Loop), true
 				}
 			}

@@ -68,20 +68,22 @@ func (l *loop) visible(e *ir.Node) bool {
 	})
 }
 
-// initial returns the value of e when the loop starts, in terms that it leaves
-// alone; or nil.
+// initial returns the value of e when the loop starts, in terms that it leaves alone.
 func (l *loop) initial(e *ir.Node) *ir.Node {
-	for range 4 {
-		if e = e.Rewrite(func(n *ir.Node) *ir.Node {
-			if n.Op == ir.Load && l.modified[n.Var] {
+	for depth := 0; l.moves(e); depth++ {
+		e = e.Rewrite(func(n *ir.Node) *ir.Node {
+			switch {
+			case n.Op != ir.Load || !l.modified[n.Var]:
+				return nil
+			case n.Var == l.node.Loop.Counter:
+				return ir.NewInt(0)
+			case l.before[n.Var] != nil && depth < 4:
 				return l.before[n.Var]
 			}
-			return nil
-		}); !l.moves(e) {
-			return simplify(e)
-		}
+			return &ir.Node{Op: ir.Old, N: 1, Type: n.Type, Var: n.Var}
+		})
 	}
-	return nil
+	return simplify(e)
 }
 
 // resolve replaces the temporaries in e that were set before the loop.
@@ -106,7 +108,7 @@ func (l *loop) findViews() {
 			}
 		}
 	}
-	for _, b := range l.node.Loop.Scope {
+	for _, b := range l.fn.InOrder(l.node.Loop.Scope) {
 		offer(l.resolve(b.Expr), nil, 0)
 	}
 	for _, p := range l.fn.Params {
@@ -139,7 +141,7 @@ func (l *loop) findProgress() {
 	}
 	for _, view := range l.ofType(ir.Int, true) {
 		e, start := view.expr, l.initial(view.expr)
-		if e.Op != ir.Load || start == nil || e.Var == l.node.Loop.Counter {
+		if e.Op != ir.Load || e.Var == l.node.Loop.Counter {
 			continue
 		}
 		steps := func(op ir.Op) bool {

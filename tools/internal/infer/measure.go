@@ -9,7 +9,7 @@ import (
 const maxMeasures = 14
 
 // loopMeasures returns guesses at what the While n makes smaller, the likeliest first.
-func loopMeasures(n *ir.Node) [][]*ir.Node {
+func loopMeasures(f *ir.Func, n *ir.Node) [][]*ir.Node {
 	modified := n.Modified()
 	changes := func(e *ir.Node) bool { return reads(e, func(v *ir.Var) bool { return slices.Contains(modified, v) }) }
 	visible := func(v *ir.Var) bool { return !slices.Contains(modified, v) || inScope(n.Loop, v) }
@@ -30,7 +30,7 @@ func loopMeasures(n *ir.Node) [][]*ir.Node {
 	if len(gaps) > 1 {
 		singles = append(singles, add(gaps[0], gaps[len(gaps)-1]))
 	}
-	for _, b := range n.Loop.Scope {
+	for _, b := range f.InOrder(n.Loop.Scope) {
 		singles = append(singles, sizes(b.Expr)...)
 	}
 	return combine(slices.DeleteFunc(singles, func(e *ir.Node) bool {

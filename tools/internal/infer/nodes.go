@@ -148,7 +148,7 @@ func equal(a, b *ir.Node) bool {
 
 func distinct(nodes []*ir.Node) []*ir.Node {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(nodes, func(n *ir.Node) bool {
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *ir.Node) bool {
 		k := key(n)
 		again := seen[k]
 		seen[k] = true

@@ -9,6 +9,10 @@ import (
 
 // numeric returns the relations between integers that fit every row of the sample.
 func (l *loop) numeric(s *spec, tier int) []*guess {
+	l.idle = make([]bool, len(l.columns))
+	for i := range l.columns {
+		l.idle[i] = l.derived(i)
+	}
 	out := slices.Concat(l.equalities(tier > 1), l.bounds(s))
 	if tier > 1 {
 		out = slices.Concat(out, l.congruences(s.moduli), l.triples())
@@ -87,10 +91,15 @@ func (l *loop) lower(f form, bounds []int64) (out []*guess) {
 	return out
 }
 
-// derived reports whether column i is the counter plus what does not change,
-// so that the counter's bounds would only repeat its own.
+// derived reports whether bounds on column i would say nothing new: it is the
+// counter of a While, or it does not change and an earlier column is as good.
 func (l *loop) derived(i int) bool {
-	return i == 0 && (l.node.Op == ir.While || len(l.rows) == 0) && len(l.columns) > 1 && l.progress[0].v != l.node.Loop.Counter
+	for j, c := range l.columns[:i] {
+		if least, greatest := l.span(form{{i, 1}, {j, -1}}, 0, nil); !c.moves && !l.columns[i].moves && least == greatest && -1 <= least && least <= 1 {
+			return true
+		}
+	}
+	return i == 0 && l.node.Op == ir.While
 }
 
 func (l *loop) bounds(s *spec) (out []*guess) {
@@ -106,7 +115,7 @@ func (l *loop) bounds(s *spec) (out []*guess) {
 	}
 	above, below = descending(above), descending(below)
 	for i, a := range l.columns {
-		if !a.moves || l.derived(i) {
+		if !a.moves || l.idle[i] {
 			continue
 		}
 		if least, _ := l.span(form{{i, 1}}, 0, nil); i > 0 && (a.expr.Op != ir.Len || least > 0) {
@@ -116,7 +125,7 @@ func (l *loop) bounds(s *spec) (out []*guess) {
 			out = append(out, l.lower(form{{i, -1}}, below)...)
 		}
 		for j, b := range l.columns {
-			if b.moves && j >= i || l.derived(j) {
+			if b.moves && j >= i || l.idle[j] || j == 0 && i > 0 && l.copies(i) {
 				continue
 			}
 			if least, greatest := l.span(form{{i, 1}, {j, -1}}, 0, nil); least != greatest || j > 0 && !l.copies(j) {
@@ -138,7 +147,7 @@ func (l *loop) eachTriple(visit func(form)) {
 	for i, a := range l.columns {
 		for j, b := range l.columns[:i] {
 			for k := range l.columns {
-				if a.moves && b.moves && k != i && k != j && !l.derived(j) && !l.derived(k) && !l.copies(i) {
+				if a.moves && b.moves && k != i && k != j && !l.idle[j] && !l.idle[k] && !l.copies(i) {
 					visit(form{{i, 1}, {j, 1}, {k, -1}})
 				}
 			}

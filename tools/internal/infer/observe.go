@@ -24,10 +24,13 @@ const (
 type sample struct {
 	columns []view    // integers
 	rows    [][]int64 // their values, or missing; column 0 is the counter
+	idle []bool // by column: see derived
 	guards  []*ir.Node
 	held    []int // by guard, the states in which it held
 	trials  []trial
 	states  int // in the current run
+	entry map[*ir.Var]*ir.Node // constants that hold what the loop found, in the current run
+	runnable map[*ir.Node]*ir.Node
 }
 
 const missing = int64(-1) << 62
@@ -42,6 +45,10 @@ type trial struct {
 // prepare sets what is to be measured and tested.
 func (l *loop) prepare(formulas []*ir.Node, s *spec) {
 	l.sample = sample{columns: []view{{expr: l.counter(), moves: true}}, guards: []*ir.Node{nil, lt(ir.NewInt(0), l.counter())}}
+	l.entry, l.runnable = map[*ir.Var]*ir.Node{}, map[*ir.Node]*ir.Node{}
+	for v := range l.modified {
+		l.entry[v] = ir.NewConst(v.Type, nil)
+	}
 	column := func(e *ir.Node, of view) {
 		if !slices.ContainsFunc(l.columns, func(c view) bool { return equal(c.expr, e) }) {
 			l.columns = append(l.columns, view{e, of.valid, of.moves})
@@ -51,14 +58,17 @@ func (l *loop) prepare(formulas []*ir.Node, s *spec) {
 		switch e, t := v.expr, v.expr.Type; {
 		case t == ir.Int:
 			column(e, v)
-			if first := l.initial(e); v.moves && v.valid == nil && first != nil && isNumber(first, -1) {
+			if first := l.initial(e); v.moves && v.valid == nil && isNumber(first, -1) {
 				l.guards = append(l.guards, eq(e, first), not(eq(e, first)))
-			} else if v.moves && first != nil && v.valid == nil && size(first) > 1 {
+			} else if v.moves && v.valid == nil && first.Op != ir.Const {
 				column(first, view{})
 			}
 		case t.IsSeq() || t.IsMap():
 			if column(length(e), v); s.total != nil && t == s.total.Params[0].Var.Type {
 				column(ir.NewCall(s.total, e), v)
+			}
+			if first := l.initial(e); v.moves && v.valid == nil && first.Op == ir.Old {
+				column(length(first), view{})
 			}
 		case !v.moves || v.valid != nil:
 		case t == ir.Bool:
@@ -111,15 +121,33 @@ func (g *Guesser) observe() {
 	}
 }
 
+// ready returns e as package eval can run it, which knows no loop's entry.
+func (l *loop) ready(e *ir.Node) *ir.Node {
+	if l.runnable[e] == nil {
+		l.runnable[e] = e.Rewrite(func(n *ir.Node) *ir.Node {
+			if n.Op == ir.Old && n.N == 1 {
+				return l.entry[n.Var]
+			}
+			return nil
+		})
+	}
+	return l.runnable[e]
+}
+
 func (l *loop) watch(frame *eval.Frame) {
+	if k, _ := frame.Value(l.node.Loop.Counter); k != nil && k.(*big.Int).Sign() == 0 {
+		for v, constant := range l.entry {
+			constant.Value, _ = frame.Value(v)
+		}
+	}
 	if l.states++; l.states > statesPerRun && (l.states%7 != 0 || l.states > 8*statesPerRun) {
 		return
 	}
-	holds := func(test *ir.Node) bool { return test == nil || frame.Eval(test).Value == true }
+	holds := func(test *ir.Node) bool { return test == nil || frame.Eval(l.ready(test)).Value == true }
 	row := make([]int64, len(l.columns))
 	for i, c := range l.columns {
 		if row[i] = missing; holds(c.valid) {
-			if v, ok := frame.Eval(c.expr).Value.(*big.Int); ok && v.BitLen() < 30 {
+			if v, ok := frame.Eval(l.ready(c.expr)).Value.(*big.Int); ok && v.BitLen() < 30 {
 				row[i] = v.Int64()
 			}
 		}
@@ -133,7 +161,7 @@ func (l *loop) watch(frame *eval.Frame) {
 		}
 	}
 	for i, t := range l.trials {
-		if t.guards&now != 0 && frame.Fails(t.formula) {
+		if t.guards&now != 0 && frame.Fails(l.ready(t.formula)) {
 			l.trials[i].guards &^= now
 		}
 	}

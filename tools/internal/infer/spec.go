@@ -10,7 +10,8 @@ import (
 // that, about the loop's variables and the part of the input that is done.
 type spec struct {
 	unit     *ir.Func
-	formulas []*ir.Node // the Boolean parts of its clauses, and of what its callees require
+	given []*ir.Node // the Boolean parts of its requires
+	formulas []*ir.Node // those of its ensures, and of what its callees require
 	values   []*ir.Node // the folds, tables and formulas that it names
 	literals []int64
 	moduli   []int64
@@ -19,7 +20,11 @@ type spec struct {
 
 func newSpec(f *ir.Func) *spec {
 	s := &spec{unit: f}
-	for _, c := range slices.Concat(f.Ensures, f.Requires) {
+	for _, c := range f.Requires {
+		s.read(simplify(c.Expr), true)
+	}
+	s.given, s.formulas = s.formulas, nil
+	for _, c := range f.Ensures {
 		s.read(simplify(c.Expr), true)
 	}
 	for _, h := range inlined(f) {
@@ -109,11 +114,15 @@ func (s *spec) name(e *ir.Node) {
 func (s *spec) guesses(l *loop, tier int) (out []*ir.Node) {
 	into := s.carrier(l.fn)
 	offer := func(valid, formula *ir.Node) {
-		if l.moves(formula) && l.visible(formula) {
+		if l.moves(formula) && l.visible(formula) && !obvious(formula) {
 			out = append(out, implies(valid, formula))
 		}
 	}
-	results := s.results(l)
+	for _, f := range s.given {
+		offer(nil, into(f))
+		offer(nil, l.onCopies(into(f)))
+	}
+	results := s.results(l, tier)
 	for _, f := range s.formulas {
 		meanings := []view{{expr: s.unit.Result.Load()}}
 		if mentions(f, s.unit.Result) {
@@ -130,7 +139,7 @@ func (s *spec) guesses(l *loop, tier int) (out []*ir.Node) {
 		}
 	}
 	for _, e := range s.values {
-		if e = l.resolve(into(e)); l.moves(e) || !l.visible(e) {
+		if e = l.resolve(into(e)); l.moves(e) || !l.visible(e) || e.Op == ir.Load {
 			continue
 		}
 		rest := l.onCopies(e)
@@ -138,7 +147,7 @@ func (s *spec) guesses(l *loop, tier int) (out []*ir.Node) {
 		for _, v := range l.ofType(e.Type, true) {
 			for _, part := range l.restricted(e, tier) {
 				offer(v.valid, eq(v.expr, part))
-				if first := l.initial(v.expr); first != nil && e.Type == ir.Int && !isNumber(first, 0) {
+				if first := l.initial(v.expr); e.Type == ir.Int && !isNumber(first, 0) {
 					offer(v.valid, eq(v.expr, add(first, part)))
 				}
 			}
@@ -150,6 +159,18 @@ func (s *spec) guesses(l *loop, tier int) (out []*ir.Node) {
 		}
 	}
 	return out
+}
+
+// obvious reports whether formula is trivial, or one that the sample's bounds cover.
+func obvious(formula *ir.Node) bool {
+	plain := func(e *ir.Node) bool {
+		for (e.Op == ir.Add || e.Op == ir.Sub) && isNumber(e.Args[1], 1) || e.Op == ir.Len {
+			e = e.Args[0]
+		}
+		return e.Op == ir.Load || e.Op == ir.Const
+	}
+	a := formula.Args
+	return (formula.Op == ir.Lt || formula.Op == ir.Le) && plain(a[0]) && plain(a[1]) || formula.Op == ir.Eq && equal(a[0], a[1])
 }
 
 // remainders returns ways to combine what is done with what is left.
@@ -195,7 +216,7 @@ func (s *spec) carrier(f *ir.Func) func(*ir.Node) *ir.Node {
 }
 
 // results returns what the result may be, at l's head.
-func (s *spec) results(l *loop) (out []view) {
+func (s *spec) results(l *loop, tier int) (out []view) {
 	t := s.unit.Result.Type
 	l.fn.Body.Walk(func(n *ir.Node) bool {
 		if n.Op == ir.Return && n.Args[0].Type == t {
@@ -208,6 +229,9 @@ func (s *spec) results(l *loop) (out []view) {
 	for _, v := range l.views {
 		if v.moves && v.expr.Type.Widens(t) {
 			out = append(out, view{v.expr.As(t), v.valid, true})
+		}
+		if one := ir.NewInt(1); v.moves && v.expr.Type == ir.Int && t == ir.Int && tier > 1 {
+			out = append(out, view{sub(v.expr, one), v.valid, true}, view{add(v.expr, one), v.valid, true})
 		}
 	}
 	return out
@@ -242,8 +266,9 @@ func (l *loop) restricted(e *ir.Node, tier int) (out []*ir.Node) {
 	seqs, limits = distinct(seqs), distinct(limits)
 	var ends []*ir.Node
 	for _, i := range l.indexes() {
-		if ends = append(ends, i, add(i, ir.NewInt(1))); tier > 1 || l.node.Op == ir.While {
-			ends = append(ends, sub(i, ir.NewInt(1)))
+		ends = append(ends, i, add(i, ir.NewInt(1)))
+		for _, n := range limits {
+			out = append(out, replace(e, n, sub(i, ir.NewInt(1))))
 		}
 	}
 	for _, v := range l.views {
@@ -256,7 +281,7 @@ func (l *loop) restricted(e *ir.Node, tier int) (out []*ir.Node) {
 		all := e
 		for _, s := range seqs {
 			all = prefix(all, s, i)
-			out = append(out, prefix(e, s, i), all)
+			out = append(out, prefix(e, s, i), all, suffix(e, s, i))
 		}
 		for _, n := range limits {
 			out = append(out, replace(e, n, i))
@@ -286,6 +311,18 @@ func rebound(e *ir.Node, which int, bound *ir.Node) *ir.Node {
 		changed.Args = slices.Clone(n.Args)
 		changed.Args[which] = bound
 		return &changed
+	})
+}
+
+// suffix returns e about s[start:], where e uses s as a whole.
+func suffix(e, s, start *ir.Node) *ir.Node {
+	return e.Rewrite(func(n *ir.Node) *ir.Node {
+		if (n.Op == ir.Len || n.Op == ir.Item || n.Op == ir.Index || n.Op == ir.Slice) && equal(n.Args[0], s) {
+			return n
+		} else if equal(n, s) {
+			return ir.New(ir.Slice, s.Type, s, start, ir.NewNone())
+		}
+		return nil
 	})
 }
 

@@ -64,7 +64,7 @@ const (
 	Exists
 	Build
 
-	Old    // in a clause: the value at entry of the parameter Var
+	Old    // in a clause: the value at entry of the parameter Var. In an inferred invariant with N = 1: of any Var, at the loop's entry.
 	Raised // in an ensures: whether the call raised, and, if Classes is set, an instance of one
 	Same   // whether the parameters loaded by a and b are one object
 

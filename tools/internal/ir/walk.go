@@ -123,6 +123,21 @@ func (f *Func) Nodes() []*Node {
 	return nodes
 }
 
+// InOrder returns scope in the order in which f first mentions the variables,
+// which no renaming changes.
+func (f *Func) InOrder(scope []Binding) []Binding {
+	first := map[*Var]int{}
+	f.Walk(func(n *Node) bool {
+		if n.Var != nil && first[n.Var] == 0 {
+			first[n.Var] = len(first) + 1
+		}
+		return true
+	})
+	scope = slices.Clone(scope)
+	slices.SortStableFunc(scope, func(a, b Binding) int { return first[a.Expr.Root()] - first[b.Expr.Root()] })
+	return scope
+}
+
 // Callees returns the functions that f's code, clauses and proof lines call.
 func (f *Func) Callees() []*Func {
 	var out []*Func

@@ -86,7 +86,7 @@ func (w *writer) node(n *ir.Node) (string, int) {
 	case ir.Load, ir.Old:
 		if name := w.names[n.Var]; name != "" && n.Op == ir.Load {
 			return name, atom
-		} else if slices.ContainsFunc(w.fn.Params, func(p *ir.Param) bool { return p.Var == n.Var }) {
+		} else if n.N == 0 && slices.ContainsFunc(w.fn.Params, func(p *ir.Param) bool { return p.Var == n.Var }) {
 			return "old(" + n.Var.Name + ")", atom
 		}
 	case ir.Not:

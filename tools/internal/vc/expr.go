@@ -1,6 +1,8 @@
 package vc
 
 import (
+	"cmp"
+
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/logic"
 )
@@ -37,6 +39,9 @@ func (g *generator) dispatch(n *ir.Node) term {
 		}
 		return g.load(n.Var)
 	case ir.Old:
+		if n.N == 1 {
+			return cmp.Or(state{env: g.loopEntry}.get(g.cell(n.Var)), g.load(n.Var))
+		}
 		return g.act.old[n.Var]
 	case ir.Raised:
 		e := g.act.raised

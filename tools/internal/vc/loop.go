@@ -57,6 +57,8 @@ func (g *generator) iterate(n *ir.Node) {
 // the test fails.
 func (g *generator) cutLoop(n *ir.Node, count term) {
 	loop := n.Loop
+	defer func(outer []term) { g.loopEntry = outer }(g.loopEntry)
+	g.loopEntry = slices.Clone(g.st.env)
 	if site := (Site{g.act.fn, n}); !slices.Contains(g.out.Loops, site) {
 		g.out.Loops = append(g.out.Loops, site)
 	}
@@ -170,7 +172,7 @@ func (g *generator) observe(loop *ir.Loop) {
 		return
 	}
 	g.observed = []Observed{{"loop_index()", g.load(loop.Counter)}}
-	for _, b := range loop.Scope {
+	for _, b := range g.act.fn.InOrder(loop.Scope) {
 		if b.Expr.Op != ir.Load || b.Expr.Var == loop.Counter {
 			continue
 		}

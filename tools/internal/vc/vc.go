@@ -121,6 +121,7 @@ type context struct {
 	bound    []term
 	unrolled int // how many copies of this code are being made
 	inlined  int
+	loopEntry []term // the variables as the innermost loop found them
 	site     Site       // the innermost call from user code
 	blame    Obligation // the clause being evaluated
 }
