@@ -77,7 +77,7 @@ func (l *lowerer) bind(target syntax.Expr, value *ir.Node) *ir.Node {
 		return l.assign(l.target(t.ID), t.Span, value, nil)
 	case *syntax.Attribute:
 		if x := l.underConstruction(t); x != nil {
-			return l.initialise(x, t, value)
+			return l.initialise(x, t.Span, l.mangle(t.Attr), value)
 		}
 		return l.with1(value, func(value *ir.Node) *ir.Node {
 			return l.each(t.Value, func(base *ir.Node) *ir.Node { return l.storeAttribute(base, t.Attr, value) })
@@ -129,16 +129,7 @@ func (l *lowerer) unpack(value *ir.Node, count, star int, body func(parts []*ir.
 		if star < 0 && spare != 0 || spare < -1 {
 			return raise("ValueError")
 		}
-		if star < 0 {
-			return body(fields)
-		}
-		rest := make([]syntax.Expr, spare+1)
-		for i := range rest {
-			rest[i] = l.quote(fields[star+i])
-		}
-		return l.with1(l.display(&syntax.List{Elts: rest}), func(list *ir.Node) *ir.Node {
-			return body(slices.Concat(fields[:star], []*ir.Node{list}, fields[star+spare+1:]))
-		})
+		return l.with(l.starParts(fields, count, star), body)
 	}
 	if value.Op == ir.Block && value.Type == value.Args[len(value.Args)-1].Type {
 		last := len(value.Args) - 1
@@ -152,14 +143,29 @@ func (l *lowerer) unpack(value *ir.Node, count, star int, body func(parts []*ir.
 		case t == ir.None || isNumeric(t):
 			return raise("TypeError")
 		case t.Kind == ir.KTuple || t.Kind == ir.KRecord && t.Decl.Flavor == ir.NamedTuple && !l.hasDunder(t, "__iter__"):
-			fields := make([]*ir.Node, len(t.Args))
-			for i := range fields {
-				fields[i] = field(value, i)
-			}
-			return l.with(fields, fixed)
+			return l.with(fields(value), fixed)
 		}
 		return l.with1(l.listOf(l.quote(value)), func(list *ir.Node) *ir.Node { return l.unpackList(list, count, star, body) })
 	})
+}
+
+// fields returns the fields of an evaluated product.
+func fields(product *ir.Node) []*ir.Node {
+	parts := make([]*ir.Node, len(product.Type.Args))
+	for i := range parts {
+		parts[i] = field(product, i)
+	}
+	return parts
+}
+
+// starParts gathers the spare items into a list at index star, if there is one.
+func (l *lowerer) starParts(items []*ir.Node, count, star int) []*ir.Node {
+	if star < 0 {
+		return items
+	}
+	end := star + len(items) - count + 1
+	spare := &syntax.List{Elts: l.synthesize(nil, items[star:end]).Args}
+	return slices.Concat(items[:star], []*ir.Node{l.display(spare)}, items[end:])
 }
 
 func (l *lowerer) unpackList(list *ir.Node, count, star int, body func(parts []*ir.Node) *ir.Node) *ir.Node {

@@ -408,7 +408,9 @@ func (s *Session) fit(fn *function, r *request, values []*ir.Node) {
 		l.span = spanOf(p.at)
 		switch {
 		case i == 0 && fn.takesSelf():
-			if all := l.receivers(fn); contract && v.Type.Widens(all) || all == v.Type {
+			all := ir.Never
+			_ = catch(func() { all = l.receivers(fn) }) // the class may have instances only in the caller's module
+			if contract && v.Type.Widens(all) || all == v.Type {
 				r.types[i] = all
 			} else {
 				r.declared = false

@@ -196,11 +196,14 @@ func (l *lowerer) entityValue(meaning entity, name string) *ir.Node {
 	switch meaning := meaning.(type) {
 	case *constant:
 		return l.constantValue(meaning)
-	case enumMember:
-		return meaning.value()
+	case known:
+		value := *meaning.value
+		return &value
+	case *building:
+		panic(l.refusal("unsupported-init", "assign every attribute first, and use self in a later statement", "self is used before the object is complete"))
 	case unusable:
 		panic(l.refusal("unsupported-name", "", "`%s` cannot be used here: %s", name, meaning))
-	case *caught:
+	case caught:
 		panic(l.refusal("unsupported-exception-value", "use it only in `raise`, in a message or in a logging call", "only the class of an exception is modelled"))
 	case library:
 		if n := l.textConstant(string(meaning)); n != nil {

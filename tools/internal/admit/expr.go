@@ -71,7 +71,8 @@ func (l *lowerer) expression(e syntax.Expr) *ir.Node {
 	panic(l.refusal("unsupported-expression", "", "`%.40s` is not modelled", syntax.Unparse(e)))
 }
 
-func (l *lowerer) literal(value any) *ir.Node {
+// scalar returns the value of a literal, or nil if it is not modelled.
+func scalar(value any) *ir.Node {
 	switch v := value.(type) {
 	case nil:
 		return ir.NewNone()
@@ -89,7 +90,15 @@ func (l *lowerer) literal(value any) *ir.Node {
 			octets[i] = rune(b)
 		}
 		return ir.NewConst(ir.Bytes, ir.StrValue(octets))
-	case complex128:
+	}
+	return nil
+}
+
+func (l *lowerer) literal(value any) *ir.Node {
+	if n := scalar(value); n != nil {
+		return n
+	}
+	if _, ok := value.(complex128); ok {
 		panic(l.refusal("unsupported-complex", "use a pair of numbers", "complex numbers are not modelled"))
 	}
 	panic(l.refusal("unsupported-ellipsis", "use None", "`...` is not modelled as a value"))

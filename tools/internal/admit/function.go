@@ -113,6 +113,10 @@ func (l *lowerer) decorate(fn *function) {
 		if fn.unit.origin == ir.Prelude && fn.mark(closure.Dotted(head), args) {
 			continue
 		}
+		if fn.class != nil && fn.class.setters[fn.class.mangle(fn.def.Name)] == fn.global {
+			fn.name += ".setter"
+			continue
+		}
 		name := ""
 		_ = catch(func() { name = l.external(head) }) // whatever else it is, it is refused below
 		kinds := map[string]functionKind{"staticmethod": staticMethod, "classmethod": classMethod, "property": property}

@@ -34,6 +34,7 @@ type instance struct {
 	busy      bool // it is being lowered
 	recursive bool // it was called while busy
 	infers    bool // its result type is that of its returns
+	cut       bool // an __init__ that uses self as a whole
 	settled   bool
 	fault     *diag.Diagnostic // why it cannot be called
 	sharing   *diag.Diagnostic // why it cannot be proved for all arguments
@@ -198,7 +199,7 @@ func (l *lowerer) lowerFunction() {
 	var why *diag.Diagnostic
 	if fn.unit.origin == ir.Assumed {
 		why = l.refusal("missing-contract", "give it a clause in its stub", "`%s` has no source, and its stub assumes nothing", fn.name)
-	} else {
+	} else if l.s.provesPrelude || !slices.ContainsFunc(contract.Clauses, isTrigger) || fn.unit.origin != ir.Prelude {
 		why = catch(func() { l.lowerBody(start, first) })
 	}
 	l.frame = start
@@ -215,6 +216,9 @@ func (l *lowerer) lowerFunction() {
 		l.checkCached()
 	}
 }
+
+// isTrigger marks a lemma, whose body matters only to its own proof.
+func isTrigger(c *syntax.Clause) bool { return c.Kind == syntax.Trigger }
 
 // assume makes the instance's contract stand in for a body that is not admitted.
 func (in *instance) assume(why *diag.Diagnostic) {

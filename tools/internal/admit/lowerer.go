@@ -25,6 +25,7 @@ type lowerer struct {
 	entered   []*local
 	backEdges map[syntax.Stmt]env
 	nested    map[syntax.Node]*function
+	subjects  map[*syntax.Match]*local
 	origins   map[*ir.Var]*ir.Node
 	inner     map[*ir.Var]bool // named variables of comprehensions
 	standsFor map[*ir.Node]*local
@@ -62,7 +63,7 @@ func (s *Session) lowerer(u *unit, at syntax.Node, needs *needs) *lowerer {
 		frame: frame{unit: u, span: spanOf(at), env: env{}}, s: s, needs: needs,
 		defs: map[site]*def{}, slots: map[slot]*ir.Var{}, owners: map[*ir.Var]*local{}, entries: map[*local]*binding{},
 		backEdges: map[syntax.Stmt]env{}, nested: map[syntax.Node]*function{}, origins: map[*ir.Var]*ir.Node{},
-		inner: map[*ir.Var]bool{}, standsFor: map[*ir.Node]*local{}, pinned: map[*ir.Node]bool{},
+		inner: map[*ir.Var]bool{}, standsFor: map[*ir.Node]*local{}, pinned: map[*ir.Node]bool{}, subjects: map[*syntax.Match]*local{},
 	}
 }
 

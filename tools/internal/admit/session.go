@@ -25,16 +25,18 @@ type Session struct {
 	python  ir.Python
 	options Options
 
-	modules    map[string]*module
-	namespaces map[string]*module
-	preludes   map[string]*module
-	classes    map[*ir.Type]*class
-	instances  map[*ir.Func]*instance
-	created    []*instance
-	nesting    int
-	roots      []*ir.Func
-	aliases    alias.Checker
-	debug      func(*diag.Diagnostic) // called on a fault of this package, while its stack is live
+	modules       map[string]*module
+	namespaces    map[string]*module
+	preludes      map[string]*module
+	classes       map[*ir.Type]*class
+	instances     map[*ir.Func]*instance
+	created       []*instance
+	nesting       int
+	built         map[string]*ir.Func
+	provesPrelude bool
+	roots         []*ir.Func
+	aliases       alias.Checker
+	debug         func(*diag.Diagnostic) // called on a fault of this package, while its stack is live
 }
 
 // Entry is the outcome of admitting one function. A fault of a file as a whole
@@ -53,7 +55,7 @@ func New(files *closure.Files, python ir.Python, options Options) *Session {
 	return &Session{
 		files: files, python: python, options: options,
 		modules: map[string]*module{}, namespaces: map[string]*module{}, preludes: map[string]*module{},
-		classes: map[*ir.Type]*class{}, instances: map[*ir.Func]*instance{},
+		built: map[string]*ir.Func{}, classes: map[*ir.Type]*class{}, instances: map[*ir.Func]*instance{},
 	}
 }
 
@@ -283,8 +285,7 @@ func (s *Session) settleCalls(n *ir.Node, l *lowerer) {
 
 // Program returns all that has been admitted, with what it calls and the lemmas that apply.
 func (s *Session) Program() *ir.Program {
-	p := &ir.Program{Python: s.python, Funcs: ir.Closure(s.roots...)}
-	p.Lemmas = s.lemmas(p.Funcs)
+	p := &ir.Program{Python: s.python, Lemmas: s.lemmas()}
 	p.Funcs = ir.Closure(slices.Concat(s.roots, p.Lemmas)...)
 	return p
 }

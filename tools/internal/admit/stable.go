@@ -77,6 +77,9 @@ func (s *Session) patchesOf(m *module) map[patchKey]*diag.Diagnostic {
 	u := m.source
 	for _, p := range u.scan().Patches {
 		root, _, _ := strings.Cut(closure.Dotted(p.Base), ".")
+		if call, _ := p.Base.(*syntax.Call); root == "cls" || call != nil && closure.Dotted(call.Func) == "type" || strings.HasSuffix(closure.Dotted(p.Base), ".__class__") {
+			m.patches[patchKey{anyClass{}, p.Attr}] = u.refusal(p.At, "rebound-name", "keep it in an instance", "the class attribute `%s` may be assigned here", p.Attr)
+		}
 		if root == "self" || root != "" && p.In != nil && closure.HasLocal(p.In, root) {
 			continue
 		}

@@ -15,7 +15,7 @@ import (
 
 // entity is what a name means, if that is known without running anything: a
 // library, *module, *function, *class, *constant, *typeVar, *newType, logger,
-// *caught or unusable.
+// caught, known, *building or unusable.
 type entity any
 
 // library is a built-in, such as "len", or a dotted name outside the user's files.
@@ -26,6 +26,7 @@ type module struct {
 	*closure.Module
 	source, proofs, stub *unit
 	imported             []*module // lazily: itself and all that importing it may import
+	derived              []*class
 	patches              map[patchKey]*diag.Diagnostic
 }
 
@@ -351,6 +352,10 @@ func (l *lowerer) member(of entity, name string) entity {
 		return l.library(string(of) + "." + name)
 	case *class:
 		return l.classMember(of, l.mangle(name))
+	case *building:
+		if name = l.mangle(name); of.locals[name] == nil && l.instanceMember(of.class, name) != nil {
+			return l.classMember(of.class, name)
+		}
 	case *module:
 		g := l.find(of.source, name)
 		if of.source == nil {
@@ -437,10 +442,14 @@ func (l *lowerer) static(e syntax.Expr) entity {
 		l.span = outer
 		return meaning
 	case *syntax.Attribute:
-		if c := l.classOf(e.Value); c != nil {
-			return l.member(c, e.Attr)
+		if e.Attr == "__class__" {
+			return l.dynamicClass(e.Value)
 		}
 		return l.member(l.static(e.Value), e.Attr)
+	case *syntax.Call:
+		if closure.Dotted(e.Func) == "type" {
+			return l.dynamicClass(l.typeOperand(e))
+		}
 	}
 	return nil
 }

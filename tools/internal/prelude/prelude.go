@@ -33,8 +33,10 @@ type File struct {
 type Def struct {
 	File *File
 	Name string
-	// Triggers holds the text of each trigger of a lemma.
-	Triggers []string
+	// Primitive says that its body is not its meaning: it is native, an intrinsic or a decorator.
+	Primitive bool
+	// Triggers holds, for each trigger of a lemma, the defs that it calls.
+	Triggers [][]string
 }
 
 // Index says where things are defined.
@@ -42,6 +44,7 @@ type Index struct {
 	Files  []*File // by rank
 	Defs   map[string]*Def
 	Models map[string][]*Def // by the built-in that they model, in order of rank
+	All    []*Def            // by rank
 	Lemmas []*Def            // the defs that have triggers
 }
 
@@ -88,15 +91,29 @@ func (x *Index) scan(f *File) {
 			x.Models[name] = append(x.Models[name], def)
 		} else if rest, ok := strings.CutPrefix(line, "def "); ok {
 			def.Name = rest[:strings.IndexAny(rest, "([")]
-			x.Defs[def.Name] = def
+			def.Primitive = def.Primitive || f.Rank == 0
+			x.Defs[def.Name], x.All = def, append(x.All, def)
 			if def.Triggers != nil {
 				x.Lemmas = append(x.Lemmas, def)
 			}
 			def = &Def{File: f}
+		} else if strings.HasPrefix(line, "@native") || strings.HasPrefix(line, "@intrinsic") {
+			def.Primitive = true
 		} else if line[0] == '#' {
 			if rest, ok := strings.CutPrefix(strings.TrimLeft(line, "# "), "@ trigger "); ok {
-				def.Triggers = append(def.Triggers, rest)
+				def.Triggers = append(def.Triggers, x.called(rest))
 			}
 		}
 	}
+}
+
+// called returns the defs so far, other than primitives, that a trigger calls.
+func (x *Index) called(trigger string) (names []string) {
+	for _, before := range strings.Split(trigger, "(") {
+		name := before[strings.LastIndexAny(before, " [,)-")+1:]
+		if def := x.Defs[name]; def != nil && !def.Primitive {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -1,0 +1,384 @@
+package admit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/diag"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
+)
+
+// class is a class statement. An instance of exactly this class is a record, and
+// the class as an annotation is the union of the subclasses that are known.
+type class struct {
+	unit    *unit
+	def     *syntax.ClassDef
+	name    string // qualified
+	global  *global
+	scope   *scope // its type parameters
+	base    *class
+	members map[string]*global
+	setters map[string]*global
+
+	kind      classKind
+	options   map[string]bool // of @dataclass, if it has that decorator itself
+	abstract  bool            // its metaclass is ABCMeta
+	mixin     *ir.Type        // of an enumeration whose members are also ints or strs
+	exception *ir.Class
+
+	typ        *ir.Type // lazily, as are the rest
+	fault      *diag.Diagnostic
+	busy       bool
+	attributes []*attribute
+	omitted    map[string]*diag.Diagnostic // attributes whose types are not modelled
+	values     []*ir.Node                  // of an enumeration's members
+	ordinals   map[string]int
+}
+
+type classKind uint8
+
+const (
+	plainClass classKind = iota
+	dataClass
+	tupleClass
+	enumClass
+	exceptionClass
+)
+
+func (c *class) mangle(name string) string {
+	if owner := strings.TrimLeft(c.def.Name, "_"); owner != "" && strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__") {
+		return "_" + owner + name
+	}
+	return name
+}
+
+// lineage returns c and its bases, nearest first.
+func (c *class) lineage() (classes []*class) {
+	for ; c != nil; c = c.base {
+		classes = append(classes, c)
+	}
+	return classes
+}
+
+func (c *class) extends(base *class) bool { return slices.Contains(c.lineage(), base) }
+
+func (l *lowerer) defineClass(g *global, def *syntax.ClassDef) entity {
+	c := &class{unit: l.unit, def: def, name: def.Name, global: g, members: map[string]*global{}, setters: map[string]*global{}}
+	if g.owner != nil {
+		c.name = g.owner.name + "." + def.Name
+	}
+	l.declare(typeParams(l.unit, def.TypeParams))
+	c.scope = l.scope
+	for name, b := range closure.NewScope(def.Body).Names {
+		c.members[c.mangle(name)] = &global{Binding: b, unit: l.unit, owner: c}
+	}
+	for _, s := range def.Body {
+		if m, ok := s.(*syntax.FunctionDef); ok && len(m.DecoratorList) == 1 && closure.Dotted(m.DecoratorList[0]) == m.Name+".setter" {
+			c.setters[c.mangle(m.Name)] = &global{Binding: &closure.Binding{Name: m.Name, Stmt: m}, unit: l.unit, owner: c}
+		}
+	}
+	l.inherit(c)
+	for _, d := range def.DecoratorList {
+		l.decorateClass(c, d)
+	}
+	l.span = def.Span
+	hooks := "__getattr__ __getattribute__ __setattr__ __delattr__ __new__ __init_subclass__ __del__ __class__ __get__ __set__"
+	if c.kind == enumClass {
+		hooks += " __init__ __eq__ __ne__ __hash__ _missing_ _ignore_ _generate_next_value_ name value"
+	}
+	for _, name := range strings.Fields(hooks) {
+		if hook := c.members[name]; hook != nil {
+			panic(l.unit.refusal(hook.Stmt, "unsupported-class-hook", "remove it, or move the logic to functions", "`%s` defines `%s`, which changes what its objects are", c.name, name))
+		}
+	}
+	if c.abstract && strings.Contains(l.unit.tree.Source, def.Name+".register") {
+		panic(l.refusal("unsupported-class-hook", "inherit from it instead", "`%s` has virtual subclasses", c.name))
+	}
+	l.checkImportOrder(def)
+	return c
+}
+
+func (l *lowerer) inherit(c *class) {
+	for _, k := range c.def.Keywords {
+		if l.span = k.Span; k.Arg != "metaclass" || l.external(k.Value) != "abc.ABCMeta" {
+			panic(l.refusal("unsupported-metaclass", "use an ordinary class", "`%s` changes how `%s` is made", syntax.Unparse(k), c.name))
+		}
+		c.abstract = true
+	}
+	var parents []*ir.Class
+	bases := 0
+	for _, e := range c.def.Bases {
+		l.span = spanOf(e)
+		if generic, ok := e.(*syntax.Subscript); ok {
+			e = generic.Value
+		}
+		meaning := l.static(e)
+		name, _ := meaning.(library)
+		base, _ := meaning.(*class)
+		switch {
+		case name == "object" || name == "typing.Generic":
+		case name == "abc.ABC":
+			c.abstract = true
+		case name == "typing.NamedTuple":
+			c.kind, bases = tupleClass, bases+1
+		case name == "enum.Enum":
+			c.kind, bases = enumClass, bases+1
+		case base != nil && base.kind != enumClass && base.kind != tupleClass:
+			if bases++; base.exception != nil {
+				parents = append(parents, base.exception)
+			}
+			c.base, c.kind, c.abstract = base, base.kind, c.abstract || base.abstract
+		case builtinException(string(name)) != nil:
+			parents = append(parents, builtinException(string(name)))
+		default:
+			panic(l.refusal("unsupported-base", "hold the object in an attribute instead", "the base `%s` of `%s` is not modelled", syntax.Unparse(e), c.name))
+		}
+	}
+	// Among exceptions, a user's base must come first, so that its __init__ is the one that runs.
+	userFirst := c.base == nil || len(parents) > 0 && parents[0] == c.base.exception
+	if bases > 1 || len(parents) > 0 && !userFirst || len(parents) > 0 && c.kind != plainClass && c.kind != exceptionClass {
+		panic(l.refusal("unsupported-multiple-inheritance", "inherit from one class", "`%s` has several bases", c.name))
+	}
+	if len(parents) > 0 {
+		c.kind, c.exception = exceptionClass, ir.ClassOf(c.unit.module.Name, c.name, parents...)
+	}
+}
+
+func (l *lowerer) decorateClass(c *class, d syntax.Expr) {
+	l.span = spanOf(d)
+	head, call := d, &syntax.Call{}
+	if applied, ok := d.(*syntax.Call); ok {
+		head, call = applied.Func, applied
+	}
+	name := ""
+	_ = catch(func() { name = l.external(head) }) // whatever else it is, it is refused below
+	switch {
+	case (name == "typing.final" || name == "enum.unique") && head == d:
+		return
+	case name != "dataclasses.dataclass" || c.kind != plainClass && c.kind != dataClass || len(call.Args) > 0:
+		panic(l.refusal("unsupported-decorator", "remove it", "the decorator `@%s` may change what `%s` is", syntax.Unparse(head), c.name))
+	}
+	c.kind, c.options = dataClass, map[string]bool{"init": true, "eq": true, "repr": true, "match_args": true}
+	for _, k := range call.Keywords {
+		c.options[k.Arg] = l.flag(k)
+	}
+}
+
+// flag returns the value of a keyword that must be True or False.
+func (l *lowerer) flag(k *syntax.Keyword) bool {
+	value := l.expr(k.Value)
+	if k.Arg == "" || value.Op != ir.Const || value.Type != ir.Bool {
+		panic(l.refusal("unsupported-dataclass", "write True or False", "the option `%s` is computed", k.Arg))
+	}
+	return value.Value == true
+}
+
+// generates reports whether @dataclass gives c itself a method of that name.
+func (c *class) generates(name string) bool {
+	option := map[string]string{
+		"__init__": "init", "__eq__": "eq", "__hash__": "eq", "__repr__": "repr",
+		"__lt__": "order", "__le__": "order", "__gt__": "order", "__ge__": "order",
+	}[name]
+	return c.options[option] && c.members[name] == nil
+}
+
+// find returns the member that instances of c inherit, or else the dataclass that generates it.
+func (c *class) find(name string) (*global, *class) {
+	for ; c != nil; c = c.base {
+		if g := c.members[name]; g != nil {
+			return g, nil
+		} else if c.generates(name) {
+			return nil, c
+		}
+	}
+	return nil, nil
+}
+
+// anyClass is what `cls.x = ...` and the like may patch.
+type anyClass struct{}
+
+// inherited is find that records that the classes on the way must stay as they are.
+func (l *lowerer) inherited(c *class, name string) *global {
+	add(&l.needs.globals, c.global)
+	add(&l.needs.attributes, patchKey{anyClass{}, name})
+	for _, k := range c.lineage() {
+		add(&l.needs.attributes, patchKey{k, name})
+	}
+	g, _ := c.find(name)
+	return g
+}
+
+func (l *lowerer) classGlobal(g *global) entity {
+	if g.Unstable != "" {
+		panic(l.rebound(g.Name, g.unit, g.Unstable))
+	}
+	add(&l.needs.globals, g.owner.global)
+	return l.meaning(g)
+}
+
+// classMember returns the meaning of C.name.
+func (l *lowerer) classMember(c *class, name string) entity {
+	if name == "__name__" {
+		return known{strConst(c.def.Name)}
+	}
+	if c.kind == enumClass {
+		t := l.recordType(c)
+		if i, ok := c.ordinals[name]; ok {
+			return known{ordinal(t, i)}
+		}
+	}
+	g := l.inherited(c, name)
+	if g != nil {
+		_, isField := g.Stmt.(*syntax.AnnAssign)
+		if isField = isField && (c.kind == tupleClass || g.owner.options["slots"]); !isField || isClassVar(g.Stmt.(*syntax.AnnAssign)) {
+			return l.classGlobal(g)
+		}
+	}
+	panic(l.refusal("unsupported-attribute", "", "the class attribute `%s.%s` is not modelled", c.name, name))
+}
+
+// known is a value that a class has by the way it is made, such as a member of an enumeration.
+type known struct{ value *ir.Node }
+
+// memberFor returns the member that def is, or the class on the way to it.
+func (c *class) memberFor(def *syntax.FunctionDef, inner []*syntax.ClassDef) *global {
+	if len(inner) > 0 {
+		return c.members[c.mangle(inner[0].Name)]
+	}
+	if g := c.setters[c.mangle(def.Name)]; g != nil && g.Stmt == syntax.Stmt(def) {
+		return g
+	}
+	return c.members[c.mangle(def.Name)]
+}
+
+// classOf returns the class that e is, or nil.
+func (l *lowerer) classOf(e syntax.Expr) *class {
+	switch meaning := l.static(e).(type) {
+	case *class:
+		return meaning
+	case *building:
+		return meaning.class
+	}
+	return nil
+}
+
+// dynamicClass returns the class of the object that the name e holds, if it can have only one.
+func (l *lowerer) dynamicClass(e syntax.Expr) entity {
+	name, ok := e.(*syntax.Name)
+	if !ok || l.scope.lookup(name.ID) == nil {
+		return nil
+	}
+	b := l.binding(l.env, l.scope.lookup(name.ID))
+	if self, ok := b.static.(*building); ok {
+		return self.class
+	}
+	if c := l.s.classes[b.view]; c != nil {
+		return c
+	}
+	return nil
+}
+
+func (l *lowerer) classShape(c *class) *shape {
+	if c.kind == exceptionClass {
+		panic(l.refusal("unsupported-exception-value", "pass what you need of it", "only the class of an exception is modelled, so `%s` is no type", c.name))
+	}
+	return &shape{form: classForm, class: c}
+}
+
+// concreteClass reports whether c can be instantiated.
+func (c *class) concreteClass() bool {
+	for _, k := range c.lineage() {
+		for name, g := range k.members {
+			def, ok := g.Stmt.(*syntax.FunctionDef)
+			if winner, _ := c.find(name); ok && winner == g && c.abstract && slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool {
+				return strings.Contains(closure.Dotted(d), "abstract")
+			}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// subclasses returns c and those of its subclasses that the current module can know of.
+func (l *lowerer) subclasses(c *class) []*class {
+	found := []*class{c}
+	if c.kind == enumClass || c.kind == tupleClass {
+		return found
+	}
+	for _, m := range l.s.importClosure(l.unit.module) {
+		for _, k := range l.s.derivedClasses(m) {
+			if k != c && k.extends(c) {
+				found = append(found, k)
+			}
+		}
+	}
+	return found
+}
+
+// derivedClasses returns the admitted top-level classes of m that have a user's class as their base.
+func (s *Session) derivedClasses(m *module) []*class {
+	if m.derived != nil || m.source == nil {
+		return m.derived
+	}
+	m.derived = []*class{}
+	for _, stmt := range m.source.tree.Body {
+		if def, ok := stmt.(*syntax.ClassDef); ok && len(def.Bases) > 0 {
+			for _, meaning := range s.peek(m.source, &syntax.Name{Span: def.Span, ID: def.Name}) {
+				if c, ok := meaning.(*class); ok && c.def == def && c.base != nil {
+					m.derived = append(m.derived, c)
+				}
+			}
+		}
+	}
+	return m.derived
+}
+
+// domain returns the type that the class c stands for in an annotation.
+func (l *lowerer) domain(c *class) *ir.Type {
+	return l.unionOf(c, c.name+" stands for", func(*class) bool { return true })
+}
+
+// receivers returns the type of self in the method fn.
+func (l *lowerer) receivers(fn *function) *ir.Type {
+	name := fn.class.mangle(fn.def.Name)
+	if fn.class.kind == exceptionClass {
+		l.classShape(fn.class)
+	}
+	return l.unionOf(fn.class, "self in "+fn.name+" is of", func(c *class) bool {
+		g, _ := c.find(name)
+		return g == fn.class.members[name]
+	})
+}
+
+// unionOf returns the union of the concrete, admitted classes under c that pick accepts.
+func (l *lowerer) unionOf(c *class, subject string, pick func(*class) bool) *ir.Type {
+	var types []*ir.Type
+	var refused *diag.Diagnostic
+	all := l.subclasses(c)
+	for _, k := range all {
+		if !k.concreteClass() || !pick(k) {
+			continue
+		}
+		outer := l.frame
+		why := catch(func() { types = append(types, l.recordType(k)) })
+		if l.frame = outer; why != nil && (k == c || k.busy) {
+			panic(why)
+		} else if why != nil {
+			refused = why
+		}
+	}
+	switch {
+	case types == nil && refused != nil:
+		panic(refused)
+	case types == nil:
+		panic(l.refusal("unsupported-abstract", "import a concrete subclass, with a `#@ import` line if need be", "no concrete subclass of `%s` is known here", c.name))
+	}
+	t := ir.UnionOf(types...)
+	if len(all) > 1 || c.kind == plainClass {
+		l.suppose(subject + " exactly " + t.String() + ", and no other subclass")
+	}
+	return t
+}

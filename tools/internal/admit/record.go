@@ -1,0 +1,442 @@
+package admit
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/diag"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
+)
+
+// attribute is a field of a class's records.
+type attribute struct {
+	name  string
+	owner *class
+	at    syntax.Node
+	typ   *ir.Type
+	shape *shape // nil if the type was inferred
+
+	// These are of a dataclass or NamedTuple, but that any class may give an initial value.
+	initial     *ir.Node
+	factory     syntax.Expr
+	keywordOnly bool
+	hidden      map[string]bool // which of init, compare and repr leave it out
+}
+
+// inClass returns a lowerer for the body of c, whose needs are those of the class of.
+func (s *Session) inClass(c, of *class) *lowerer {
+	l := s.lowerer(c.unit, c.def, &of.global.needs)
+	l.class, l.scope = c, c.scope
+	return l
+}
+
+// recordType returns the type of the instances of exactly c.
+func (l *lowerer) recordType(c *class) *ir.Type {
+	add(&l.needs.globals, c.global)
+	if c.busy {
+		panic(l.refusal("unsupported-recursive-type", "refer to other objects by an index or key", "`%s` contains itself", c.name))
+	}
+	if c.typ == nil && c.fault == nil {
+		top := l.s.inClass(c, c)
+		c.busy = true
+		c.fault = top.guard(func() { c.typ = top.layOut(c) })
+		if c.busy = false; c.fault == nil {
+			l.s.classes[c.typ] = c
+		}
+	}
+	if c.fault != nil {
+		panic(l.because(c.fault, "the class `"+c.name+"`"))
+	}
+	return c.typ
+}
+
+func (l *lowerer) layOut(c *class) *ir.Type {
+	decl := ir.Decl{Module: c.unit.module.Name, Name: c.name}
+	c.omitted = map[string]*diag.Diagnostic{}
+	switch c.kind {
+	case enumClass:
+		decl.Names = l.enumMembers(c)
+		return ir.EnumOf(decl)
+	case tupleClass:
+		decl.Flavor = ir.NamedTuple
+		l.declaredFields(c)
+	case dataClass:
+		if decl.Flavor = ir.Dataclass; slices.ContainsFunc(c.lineage(), func(k *class) bool { return k.options["frozen"] }) {
+			decl.Flavor = ir.FrozenDataclass
+		}
+		if _, generator := c.find("__init__"); generator == nil {
+			panic(l.refusal("unsupported-dataclass", "let @dataclass write __init__, or make it an ordinary class", "the dataclass `%s` has an __init__ of its own", c.name))
+		}
+		l.declaredFields(c)
+	default:
+		decl.Flavor = ir.Object
+		l.assignedFields(c)
+	}
+	if c.unit.origin == ir.Prelude {
+		decl.Flavor = ir.Internal
+	}
+	var types []*ir.Type
+	for _, a := range c.attributes {
+		decl.Names, types = append(decl.Names, a.name), append(types, a.typ)
+	}
+	return ir.RecordOf(decl, types...)
+}
+
+func isClassVar(s *syntax.AnnAssign) bool {
+	head, _, _ := strings.Cut(strings.Trim(syntax.Unparse(s.Annotation), `'"`), "[")
+	return head == "ClassVar" || strings.HasSuffix(head, ".ClassVar")
+}
+
+// declaredFields reads the annotated fields of a dataclass or NamedTuple.
+func (l *lowerer) declaredFields(c *class) {
+	for _, k := range slices.Backward(c.lineage()) {
+		if k.options == nil && k.kind != tupleClass {
+			continue
+		}
+		in, keywordOnly := l.s.inClass(k, c), k.options["kw_only"]
+		closure.Statements(k.def.Body, func(stmt syntax.Stmt) {
+			s, ok := stmt.(*syntax.AnnAssign)
+			if !ok || !s.Simple {
+				return
+			}
+			if in.span = s.Span; !slices.Contains(k.def.Body, stmt) {
+				panic(in.refusal("unsupported-dataclass", "declare it unconditionally", "this field is declared only on some paths"))
+			}
+			if isClassVar(s) {
+				in.hint(s.Annotation) // replay needs the import
+				return
+			}
+			if strings.HasSuffix(closure.Dotted(s.Annotation), "KW_ONLY") && in.external(s.Annotation) == "dataclasses.KW_ONLY" {
+				keywordOnly = true
+				return
+			}
+			a := in.declaredField(c, s, keywordOnly)
+			if i := slices.IndexFunc(c.attributes, func(b *attribute) bool { return b.name == a.name }); i >= 0 {
+				c.attributes[i] = a
+			} else {
+				c.attributes = append(c.attributes, a)
+			}
+		})
+	}
+}
+
+func (l *lowerer) declaredField(c *class, s *syntax.AnnAssign, keywordOnly bool) *attribute {
+	a := &attribute{name: l.mangle(closure.Dotted(s.Target)), owner: l.class, at: s, keywordOnly: keywordOnly, hidden: map[string]bool{}}
+	if g, _ := c.find(a.name); g != nil && (g.Stmt != syntax.Stmt(s) || g.Unstable != "") {
+		if _, redeclared := g.Stmt.(*syntax.AnnAssign); !redeclared || g.Unstable != "" || !g.owner.extends(l.class) {
+			panic(l.refusal("unsupported-dataclass", "rename one of them", "`%s` is both a field and another member of `%s`", a.name, c.name))
+		}
+	}
+	l.annotate(a, l.shape(s.Annotation))
+	initial := s.Value
+	if call, ok := initial.(*syntax.Call); ok && l.external(call.Func) == "dataclasses.field" && c.kind == dataClass {
+		initial = nil
+		for _, k := range call.Keywords {
+			switch k.Arg {
+			case "default":
+				initial = k.Value
+			case "default_factory":
+				a.factory = k.Value
+				l.attempt(func() *ir.Node { return l.apply(k.Value) }) // replay needs what it names
+			case "kw_only":
+				a.keywordOnly = l.flag(k)
+			case "metadata":
+				l.expr(k.Value)
+			default:
+				a.hidden[k.Arg] = !l.flag(k)
+			}
+		}
+	}
+	if initial != nil {
+		if a.initial = l.evaluate(l.expr(initial), c.def); holdsMutable(a.initial.Type) {
+			panic(l.refusal("mutated-constant", "use field(default_factory=...)", "the default of `%s` is one object for all instances", a.name))
+		}
+		if !a.initial.Type.Widens(a.typ) {
+			a.typ = ir.UnionOf(a.typ, a.initial.Type)
+		}
+	}
+	return a
+}
+
+func (l *lowerer) annotate(a *attribute, sh *shape) {
+	bound := bindings{}
+	l.sample(sh, bound)
+	a.shape, a.typ = sh, l.resolve(sh, bound)
+}
+
+// initialisers returns the __init__ methods that run when c is called, as far as syntax shows.
+func (c *class) initialisers() (inits []*global) {
+	for k := c; k != nil; {
+		g, _ := k.find("__init__")
+		if g == nil {
+			break
+		}
+		def, ok := g.Stmt.(*syntax.FunctionDef)
+		if !ok || len(closure.Parameters(def.Args)) == 0 {
+			break
+		}
+		inits, k = append(inits, g), nil
+		syntax.Walk(def, func(n syntax.Node) {
+			if a, ok := n.(*syntax.Attribute); ok && a.Attr == "__init__" {
+				k = g.owner.base
+			}
+		})
+	}
+	return inits
+}
+
+// selfStore is an assignment of an attribute of self.
+type selfStore struct {
+	name  string
+	owner *class
+	in    *syntax.FunctionDef
+	stmt  syntax.Stmt
+	plain bool // the statement is `self.name = value` alone, annotated or not
+}
+
+// selfStores returns the assignments of attributes of self in the method def of c.
+func (c *class) selfStores(def *syntax.FunctionDef) (stores []selfStore) {
+	params := closure.Parameters(def.Args)
+	closure.Statements(def.Body, func(s syntax.Stmt) {
+		var targets []syntax.Expr
+		switch s := s.(type) {
+		case *syntax.Assign:
+			targets = s.Targets
+		case *syntax.AnnAssign:
+			targets = []syntax.Expr{s.Target}
+		case *syntax.AugAssign:
+			targets = []syntax.Expr{s.Target}
+		case *syntax.For:
+			targets = []syntax.Expr{s.Target}
+		}
+		for _, t := range targets {
+			syntax.Walk(t, func(n syntax.Node) {
+				if a, ok := n.(*syntax.Attribute); ok && a.Ctx == syntax.Store && len(params) > 0 && closure.Dotted(a.Value) == params[0].Arg {
+					stores = append(stores, selfStore{c.mangle(a.Attr), c, def, s, n == syntax.Node(t) && closure.AssignedValue(s) != nil})
+				}
+			})
+		}
+	})
+	return stores
+}
+
+// assignedFields finds the attributes of an ordinary class: those that __init__
+// assigns, and those that start as a class attribute. One whose type is not
+// modelled is left out, so that only the methods that touch it are refused.
+func (l *lowerer) assignedFields(c *class) {
+	var inInit, anywhere []selfStore
+	for _, g := range slices.Backward(c.initialisers()) {
+		inInit = append(inInit, g.owner.selfStores(g.Stmt.(*syntax.FunctionDef))...)
+	}
+	for _, k := range c.lineage() {
+		for _, s := range k.def.Body {
+			if def, ok := s.(*syntax.FunctionDef); ok {
+				anywhere = append(anywhere, k.selfStores(def)...)
+			}
+		}
+	}
+	seen := map[string]bool{}
+	for i, store := range slices.Concat(inInit, anywhere) {
+		g, _ := c.find(store.name)
+		if seen[store.name] || g == nil && i >= len(inInit) || g != nil && closure.AssignedValue(g.Stmt) == nil {
+			continue
+		}
+		seen[store.name] = true
+		named := func(stores []selfStore) []selfStore {
+			return slices.DeleteFunc(slices.Clone(stores), func(s selfStore) bool { return s.name != store.name })
+		}
+		a := &attribute{name: store.name, owner: store.owner, at: store.stmt}
+		in := l.s.inClass(store.owner, c)
+		in.span = spanOf(store.stmt)
+		if why := catch(func() { in.typeAttribute(c, a, named(inInit), named(anywhere)) }); why != nil {
+			c.omitted[a.name] = why
+		} else {
+			c.attributes = append(c.attributes, a)
+		}
+	}
+}
+
+// typeAttribute takes the type of an attribute from its annotation, or else from what __init__ assigns to it.
+func (l *lowerer) typeAttribute(c *class, a *attribute, inInit, anywhere []selfStore) {
+	if g := l.inherited(c, a.name); g != nil {
+		if a.initial = l.entityValue(l.classGlobal(g), a.name); holdsMutable(a.initial.Type) {
+			panic(l.refusal("mutated-constant", "assign it in __init__ only", "`%s` starts as one object for all instances", a.name))
+		}
+	}
+	var annotated *shape
+	for _, k := range c.lineage() {
+		stmts := slices.Clone(k.def.Body)
+		for _, store := range anywhere {
+			if store.owner == k {
+				stmts = append(stmts, store.stmt)
+			}
+		}
+		for i, stmt := range stmts {
+			if s, ok := stmt.(*syntax.AnnAssign); ok && annotated == nil && (i >= len(k.def.Body) || k.mangle(closure.Dotted(s.Target)) == a.name) {
+				if sh := l.s.inClass(k, c).shape(s.Annotation); sh.form != unknownForm || sh.name != "Any" {
+					annotated = sh
+				}
+			}
+		}
+	}
+	switch p := l.copiedParameter(inInit); {
+	case annotated != nil:
+		l.annotate(a, annotated)
+	case p != nil && p.unmodelled != nil:
+		panic(p.unmodelled)
+	case p != nil:
+		if l.annotate(a, p.shape); p.value != nil && !p.value.Type.Widens(a.typ) {
+			a.typ = ir.UnionOf(a.typ, p.value.Type)
+		}
+	case len(inInit) > 0:
+		a.typ = l.inferAttribute(c, a.name, inInit)
+	default:
+		a.typ = ir.Never
+	}
+	if a.initial != nil && !a.initial.Type.Widens(a.typ) {
+		a.typ = join(a.typ, a.initial.Type)
+	}
+	if a.shape == nil && (incomplete(a.typ) || a.typ == ir.None && len(anywhere) > len(inInit)) {
+		panic(l.refusal("missing-annotation", "annotate it, as in `self.items: list[int] = []`", "the type of the attribute `%s` does not follow from its first value", a.name))
+	}
+}
+
+// copiedParameter returns p if the one store is `self.x = p`.
+func (l *lowerer) copiedParameter(stores []selfStore) *parameter {
+	if len(stores) != 1 || !stores[0].plain {
+		return nil
+	}
+	name := closure.Dotted(closure.AssignedValue(stores[0].stmt))
+	i := slices.IndexFunc(closure.Parameters(stores[0].in.Args), func(a *syntax.Arg) bool { return a.Arg == name })
+	if i < 1 || closure.Locals(stores[0].in)[name] != 1 {
+		return nil
+	}
+	return l.s.signature(l.classGlobal(stores[0].owner.members["__init__"]).(*function))[i]
+}
+
+// inferAttribute returns the type that __init__ gives an attribute.
+func (l *lowerer) inferAttribute(c *class, name string, stores []selfStore) *ir.Type {
+	if t := literalType(stores); t != nil {
+		return t
+	}
+	fn := l.classGlobal(c.initialisers()[0]).(*function)
+	r := l.s.declaredRequest(fn)
+	r.class, r.partial = c, true
+	in := l.s.instantiate(fn, r)
+	if in.busy || in.fault != nil {
+		panic(cmp.Or(in.fault, l.refusal("unsupported-recursive-type", "annotate the attribute", "the type of `%s` depends on itself", name)))
+	}
+	i := slices.Index(in.f.Result.Type.Decl.Names, name)
+	if i < 0 {
+		panic(l.refusal("missing-annotation", "annotate it, or assign it before self is used", "the type of the attribute `%s` is not known", name))
+	}
+	return in.f.Result.Type.Args[i]
+}
+
+// literalType returns the type of what the stores assign, if each assigns a literal.
+func literalType(stores []selfStore) *ir.Type {
+	t := ir.Never
+	for _, store := range stores {
+		c, ok := closure.AssignedValue(store.stmt).(*syntax.Constant)
+		if !ok || !store.plain || scalar(c.Value) == nil {
+			return nil
+		}
+		t = join(t, scalar(c.Value).Type)
+	}
+	return t
+}
+
+// enumMembers evaluates the members of an enumeration, and returns the names of those that are no aliases.
+func (l *lowerer) enumMembers(c *class) (names []string) {
+	c.ordinals = map[string]int{}
+	for _, s := range c.def.Body {
+		l.span = spanOf(s)
+		closure.Stores(s, func(name string, _ syntax.Node) {
+			g := c.members[c.mangle(name)]
+			if _, isDef := s.(*syntax.FunctionDef); isDef || g == nil || strings.HasPrefix(name, "__") {
+				return
+			}
+			if g.Unstable != "" || g.soleValue() == nil || name[0] == '_' && strings.HasSuffix(name, "_") {
+				panic(l.refusal("unsupported-enum", "give each member one plain assignment", "`%s` is not modelled as a member", name))
+			}
+			value := l.enumValue(c, g.soleValue())
+			i := slices.IndexFunc(c.values, func(v *ir.Node) bool { return v.Type == value.Type && ir.Identical(v.Value, value.Value) })
+			if i < 0 {
+				i, names, c.values = len(names), append(names, name), append(c.values, value)
+			}
+			c.ordinals[name], g.meaning = i, known{value}
+			add(&l.needs.globals, g)
+		})
+	}
+	if len(names) == 0 || !l.plainKey(join(typesOf(c.values)...)) {
+		panic(l.refusal("unsupported-enum", "give the members int or str values", "the members of `%s` are not modelled", c.name))
+	}
+	return names
+}
+
+func (l *lowerer) enumValue(c *class, e syntax.Expr) *ir.Node {
+	if l.callOf(e, "enum.auto") == nil {
+		return l.evaluate(l.expr(e), c.def)
+	}
+	last := ir.NewInt(0)
+	for i, v := range c.values { // the versions of Python agree only while the values ascend
+		if v.Type != ir.Int || i > 0 && v.Value.(*big.Int).Cmp(last.Value.(*big.Int)) < 0 || len(c.values) != len(c.ordinals) {
+			panic(l.refusal("unsupported-enum", "write the value", "auto() follows values that are not ascending ints"))
+		}
+		last = v
+	}
+	return intArithmetic(syntax.Add, last, ir.NewInt(1))
+}
+
+// comparedFields reports whether == on the record type t compares its fields as a tuple, and whether < does.
+func (l *lowerer) comparedFields(t *ir.Type) (eq, order bool) {
+	c := l.s.classes[t]
+	if c == nil || c.kind != tupleClass && c.kind != dataClass {
+		return false, false
+	}
+	generated := func(names ...string) bool {
+		return !slices.ContainsFunc(names, func(name string) bool {
+			l.inherited(c, name)
+			g, by := c.find(name)
+			return g != nil || c.kind == dataClass && (by == nil || by != c.lineage()[slices.IndexFunc(c.lineage(), func(k *class) bool { return k.options != nil })])
+		})
+	}
+	all := !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["compare"] })
+	eq = all && generated("__eq__", "__hash__")
+	return eq, eq && generated("__lt__", "__le__", "__gt__", "__ge__")
+}
+
+// defaultRepr reports whether repr, str and format of the record or enumeration t are those that Python generates, over all fields.
+func (l *lowerer) defaultRepr(t *ir.Type) bool {
+	c := l.s.classes[t]
+	if c == nil || c.kind == plainClass || l.hasDunder(t, "__repr__") || l.hasDunder(t, "__str__") || l.hasDunder(t, "__format__") {
+		return false
+	}
+	return c.kind != dataClass || c.generates("__repr__") && !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["repr"] })
+}
+
+// literalFields returns whether the fields of n that are annotated with literals have those values.
+func (l *lowerer) literalFields(n *ir.Node) *ir.Node {
+	out := ir.NewBool(true)
+	for _, m := range n.Type.Members() {
+		c := l.s.classes[m]
+		if c == nil {
+			continue
+		}
+		fits := ir.NewBool(true)
+		for i, a := range c.attributes {
+			if a.shape != nil && a.shape.has(literalForm) && !a.shape.has(variableForm, classForm) && l.resolve(a.shape, nil) == a.typ {
+				fits = and(fits, l.restriction(a.shape, field(n.As(m), i), nil))
+			}
+			fits = and(fits, l.literalFields(field(n.As(m), i)))
+		}
+		if fits.Op != ir.Const {
+			out = and(out, or(not(is(n, m)), fits))
+		}
+	}
+	return out
+}
