@@ -178,7 +178,7 @@ func (l *lowerer) objectMethod(c *class, recv *ir.Node, name string, call *synta
 	case g != nil:
 		return l.callMember(g, c, recv, call)
 	case c.kind == tupleClass && name == "_replace":
-		return l.replace(recv, call)
+		return l.replaceFields(recv, call)
 	case c.kind == tupleClass:
 		return nil
 	}
@@ -314,8 +314,8 @@ func (l *lowerer) alwaysTrue(t *ir.Type) bool {
 	return (isObject(t) || t.Kind == ir.KTuple) && !l.hasDunder(t, "__bool__") && !l.hasDunder(t, "__len__")
 }
 
-// replace lowers dataclasses.replace and _replace, which make a new record from the fields of an old one.
-func (l *lowerer) replace(old *ir.Node, call *syntax.Call) *ir.Node {
+// replaceFields lowers dataclasses.replace and _replace, which make a new record from the fields of an old one.
+func (l *lowerer) replaceFields(old *ir.Node, call *syntax.Call) *ir.Node {
 	c := l.s.classes[old.Type]
 	if len(call.Args) > 0 {
 		panic(l.badCall("replace", "the fields are keywords"))

@@ -36,7 +36,7 @@ func (l *lowerer) specialCall(name string, call *syntax.Call) *ir.Node {
 			if c := l.s.classes[old.Type]; c == nil || c.kind != dataClass {
 				panic(l.badCall(name, "it takes a dataclass"))
 			}
-			return l.replace(old, &syntax.Call{Span: call.Span, Keywords: call.Keywords})
+			return l.replaceFields(old, &syntax.Call{Span: call.Span, Keywords: call.Keywords})
 		})
 	case "warnings.warn":
 		return l.logging("warn", call)
