@@ -29,7 +29,7 @@ type Clause struct {
 	File   string
 	Module string // whose names it uses
 	Class  string // the class that it is written in, as [Mangle] takes it
-	// Self is, for a class invariant, the parameter that `self` stands for, or "result".
+	// Self is, for a class invariant, the parameter that `self` stands for, or [Result].
 	Self string
 }
 
@@ -52,7 +52,7 @@ func Of(files *closure.Files, f *ir.Func) (*Contract, error) {
 		}
 		imports = append(imports, tree.ContractImports...)
 		for _, written := range def.Clauses {
-			c.add(&Clause{Clause: written, File: file.Path, Module: f.Module, Class: f.Name[:strings.LastIndexByte(f.Name, '.')+1]})
+			c.add(&Clause{Clause: written, File: file.Path, Module: f.Module, Class: strings.TrimSuffix(strings.TrimSuffix(f.Name, ".setter"), def.Name)})
 		}
 	}
 	if c.Def == nil {
@@ -62,6 +62,14 @@ func Of(files *closure.Files, f *ir.Func) (*Contract, error) {
 	c.Ensures = append(c.Ensures, classInvariants(files, f, f.Ensures)...)
 	c.keepImports(imports)
 	return c, nil
+}
+
+// Instance returns, for an __init__, its name for the instance that it makes; else "".
+func (c *Contract) Instance() string {
+	if args := c.Def.Args.All(); strings.HasSuffix(c.Func.Name, ".__init__") && len(args) > 0 {
+		return args[0].Arg
+	}
+	return ""
 }
 
 // Trees yields the Python files of a module that parse, the source first.
@@ -89,7 +97,7 @@ func FindDef(tree *syntax.Module, f *ir.Func, file *closure.File) (found *syntax
 		switch n := n.(type) {
 		case *syntax.FunctionDef:
 			// A property and its setter share a name, so the position decides if it can.
-			if prefix+n.Name == f.Name && !exact {
+			if prefix+n.Name == strings.TrimSuffix(f.Name, ".setter") && !exact {
 				found = n
 				exact = f.Pos != nil && f.Pos.File == file.Path && syntax.FirstLine(n) <= f.Pos.Line && f.Pos.Line <= n.To.Line
 			}
@@ -158,7 +166,7 @@ func classInvariants(files *closure.Files, f *ir.Func, admitted []*ir.Clause) (o
 		}
 		self := subject.Name
 		if subject == f.Result {
-			self = "result"
+			self = Result
 		}
 		modules := []string{f.Module}
 		for _, t := range subject.Type.Members() {

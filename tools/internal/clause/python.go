@@ -17,6 +17,8 @@ const (
 	Prefix = "_vp_"
 	// Old, before the name of a parameter, names a deep copy made at entry.
 	Old = Prefix + "old_"
+	// Result names what the call returned, whatever the parameters are called.
+	Result = Prefix + "result"
 	// Error names the exception that the call raised, or None.
 	Error = Prefix + "error"
 )

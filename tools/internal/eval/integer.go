@@ -61,7 +61,7 @@ func (m *machine) integers(op ir.Op, a, b ir.Value) ir.Value {
 	x, ok := a.(*big.Int)
 	y, both := b.(*big.Int)
 	if !ok || !both {
-		return m.derive(op, m.integers(op, concrete(a), concrete(b)), a, b)
+		return m.derive(op, m.integers(op, concrete(a).(*big.Int), concrete(b).(*big.Int)), a, b)
 	}
 	switch op {
 	case ir.Lt:

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/witness"
 )
 
-const result = clause.Prefix + "result"
+const result = clause.Result
 
 // function writes the guard of one function.
 type function struct {
@@ -32,35 +33,24 @@ func (f *function) refuse(depth int, test, class, message string) {
 	f.line(depth+1, "raise %s%s(%s)", clause.Prefix, class, quote(f.name+": "+message))
 }
 
-// exportedName returns the name of the guard of def. That of a method is a
+// exportedName returns the name of the guard of f. That of a method is a
 // function, since a subclass with guarded methods would not be the exact class.
-func exportedName(f *ir.Func, def *syntax.FunctionDef) string {
-	name := strings.ReplaceAll(f.Name, ".", "_")
-	if strings.HasSuffix(accessor(def), "fset") {
-		name += "_set"
-	}
-	return strings.Replace(name, "___init__", "_new", 1)
+func exportedName(f *ir.Func) string {
+	return strings.NewReplacer(".__init__", "_new", ".setter", "_set", ".", "_").Replace(f.Name)
 }
 
-func accessor(def *syntax.FunctionDef) string {
-	for _, d := range def.DecoratorList {
-		switch text := syntax.Unparse(d); {
-		case text == "property":
-			return ".fget"
-		case strings.HasSuffix(text, ".setter"):
-			return ".fset"
-		}
+// path returns the attributes that lead from the module to what is called.
+func (f *function) path() string {
+	if slices.ContainsFunc(f.Def.DecoratorList, func(d syntax.Expr) bool { return syntax.Unparse(d) == "property" }) {
+		return f.Func.Name + ".fget"
 	}
-	return ""
+	return strings.NewReplacer(".__init__", "", ".setter", ".fset").Replace(f.Func.Name)
 }
 
 // write returns the def of the guard, under the name private.
 func (f *function) write(private, exported string) (string, error) {
 	params := slices.DeleteFunc(slices.Clone(f.Func.Params), func(p *ir.Param) bool { return p.Kind == ir.Captured })
-	path := f.Func.Name + accessor(f.Def)
-	if len(params) < len(f.Def.Args.All()) {
-		path = strings.TrimSuffix(path, ".__init__")
-	}
+	path := f.path()
 	original := f.define("original", f.Func.Name, f.source(f.Func.Module)+".module."+path)
 	typed := original
 	if !strings.Contains(path, ".") {
@@ -173,8 +163,10 @@ func (f *function) expression(module string, e syntax.Expr) string {
 	globals(e, locals, func(name *syntax.Name, attrs []string) {
 		switch statement := f.contractImport(name.ID); {
 		case strings.HasPrefix(name.ID, clause.Prefix):
-		case name.ID == "result" || name.ID == "self":
+		case name.ID == cmp.Or(f.Instance(), "result"):
 			name.ID = result
+		case name.ID == "result":
+			name.ID = "None"
 		case statement != "":
 			name.ID = f.define("import", name.ID, fmt.Sprintf("%s.run(%s)[%s]", f.source(module), quote(statement), quote(name.ID)))
 		default:
@@ -246,9 +238,7 @@ func (f *function) checkedCall(call string) {
 	f.clauses(2, slices.DeleteFunc(slices.Clone(f.Ensures), func(c *clause.Clause) bool { return clause.Calls(c, "raised") == nil }),
 		"CalleeError", "postcondition")
 	f.line(2, "raise")
-	if !strings.HasSuffix(f.Func.Name, ".__init__") {
-		f.refuse(1, f.inhabits(f.Func.Result.Type, result), "CalleeError", "the result is not exactly of type "+f.Func.Result.Type.String())
-	}
+	f.refuse(1, f.inhabits(f.Func.Result.Type, result), "CalleeError", "the result is not exactly of type "+f.Func.Result.Type.String())
 	unchanged(1)
 	f.clauses(1, f.Ensures, "CalleeError", "postcondition")
 	f.line(1, "return %s", result)

@@ -116,7 +116,7 @@ func Module(name string, entries []Entry, opts Options) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		exported := exportedName(e.Func, contract.Def)
+		exported := exportedName(e.Func)
 		if slices.Contains(exports, exported) {
 			return "", fmt.Errorf("two guards of %s would be named %s", name, exported)
 		}

@@ -59,7 +59,11 @@ func (g *generator) relianceOf(f *ir.Func) (*reliance, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the declarations of %s: %w", d.Module, err)
 		}
+		whole, _ := g.Files.Module(d.Module).Source.Parse()
 		for _, s := range tree.Body {
+			if s.Pos().Line > len(whole.Lines) {
+				break // the imports that only contracts have
+			}
 			r.declare(d.Module, "", s, func(def *syntax.FunctionDef) {
 				uses = append(uses, func() {
 					globals(def, nil, func(name *syntax.Name, attrs []string) { r.use(d.Module, name.ID, attrs) })
@@ -81,7 +85,9 @@ func (r *reliance) declare(module, prefix string, s syntax.Stmt, runs func(*synt
 		if prefix != "" {
 			r.methods = append(r.methods, clause.Mangle(prefix, s.Name))
 		}
-		reached := slices.ContainsFunc(r.reached, func(f *ir.Func) bool { return f.Module == module && f.Name == name && f.Body != nil })
+		reached := slices.ContainsFunc(r.reached, func(f *ir.Func) bool {
+			return f.Module == module && strings.TrimSuffix(f.Name, ".setter") == name && f.Body != nil
+		})
 		if !reached && (prefix != "" || len(s.DecoratorList) > 0) {
 			return
 		}

@@ -192,7 +192,8 @@ class _Function(_Pin):
 
     def __init__(self, source: _Source, path: str, line: int, defaults: str) -> None:
         super().__init__(source, path)
-        parts = (getattr(self.value, part, None) for part in ("fget", "fset", "fdel", "__func__"))
+        wrapper = type(self.value) is not types.FunctionType and _standard(type(self.value).__module__)
+        parts = (getattr(self.value, part, None) for part in ("fget", "fset", "__wrapped__") if wrapper)
         found = [f for f in (self.value, *parts) if type(f) is types.FunctionType and f.__code__.co_firstlineno == line]
         self.expect(found)
         self.function, self.code = found[0], found[0].__code__

@@ -1,5 +1,7 @@
 """Runs calls for package replay: one JSON request a line in, one answer a line out."""
 
+import __future__
+
 import ast
 import builtins
 import contextlib
@@ -24,7 +26,7 @@ from typing import Any, NoReturn
 Json = dict[str, Any]
 MEMORY = 2 << 30
 # What an __init__ that only stores its arguments is made of.
-STORING = ("RESUME", "LOAD_FAST", "LOAD_CONST", "STORE_ATTR", "RETURN", "NOP")
+STORING = ("RESUME", "LOAD_FAST", "LOAD_CONST", "LOAD_SMALL_INT", "BUILD_LIST", "BUILD_MAP", "STORE_ATTR", "RETURN", "NOP")
 
 
 class Unjudged(BaseException):
@@ -114,7 +116,7 @@ class Subject(ast.NodeTransformer):
     def exec_module(self, module: ModuleType) -> None:
         wire = self.wire["modules"].get(module.__name__, {"texts": [], "banned": []})
         for file, source in wire["texts"]:
-            exec(compile(source, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
+            exec(compile(source, file, "exec", __future__.annotations.compiler_flag), vars(module))  # noqa: S102
         for name in wire["banned"]:
             *path, last = name.split(".")
             owner: Any = module
@@ -146,10 +148,7 @@ class Subject(ast.NodeTransformer):
 
     def load(self) -> None:
         self.install()
-        names = dict(vars(importlib.import_module(self.wire["module"])))
-        for statement in self.wire["imports"]:
-            exec(statement, names)  # noqa: S102
-        self.names = names
+        self.names = vars(importlib.import_module(self.wire["module"]))
 
     def reference(self, name: str) -> ast.expr:
         """Names a class in the module's namespace."""
@@ -172,17 +171,22 @@ class Subject(ast.NodeTransformer):
         kind = find_class(self.wire["classes"][name][0], name)
         node.func, fields = self.reference(name), {k.arg or "": self.visit(k.value) for k in node.keywords}
         node.keywords = [ast.keyword(k, v) for k, v in fields.items()]
-        generated = "__dataclass_fields__" in vars(kind) and kind.__init__.__code__.co_filename.startswith("<")
         if issubclass(kind, tuple):
             return node
-        if storing(kind.__init__) or (generated and not hasattr(kind, "__post_init__")):
-            marks = {k: object() for k in fields}
-            probe, _ = attempt(lambda: kind(**marks))
-            if probe is not None and all(getattr(probe, k, None) is v for k, v in marks.items()):
-                return node
-        self.respelt = True
         stores = "".join(f"object.__setattr__(o, {k!r}, {ast.unparse(v)}) or " for k, v in fields.items())
-        return ast.parse(f"(lambda o: {stores}o)(object.__new__({ast.unparse(node.func)}))", mode="eval").body
+        raw = f"(lambda o: {stores}o)(object.__new__({ast.unparse(node.func)}))"
+        init = kind.__init__
+        generated = hasattr(kind, "__dataclass_fields__") and inspect.isfunction(init) and init.__code__.co_filename[0] == "<"
+        if init is object.__init__ or storing(init) or (generated and not hasattr(kind, "__post_init__")):
+            named = {k.lstrip("_"): v for k, v in fields.items()} | fields
+            keywords = [ast.keyword(p, named[p]) for p in inspect.signature(kind).parameters if p in named]
+            self.respelt |= [k.arg for k in keywords] != [*fields]
+            node.keywords = keywords
+            with contextlib.suppress(TypeError, NameError):
+                if self.show(eval(ast.unparse(node), self.names)) == self.show(eval(raw, self.names)):
+                    return node
+        self.respelt = True
+        return ast.parse(raw, mode="eval").body
 
     def prepare(self, text: str) -> tuple[str, Any, tuple[Any, ...], Json]:
         """Returns the call as the module can run it, its function and its arguments."""
@@ -191,15 +195,13 @@ class Subject(ast.NodeTransformer):
         self.respelt = False
         call.args, call.keywords = [self.visit(a) for a in call.args], [self.visit(k) for k in call.keywords]
         name = spelling = ast.unparse(call.func)
-        function = eval(name, self.names)
-        if isinstance(function, property):
-            name += ".fget" if len(call.args) == 1 else ".fset"
-        elif name.endswith(".__init__") and len(call.args) + len(call.keywords) < len(inspect.signature(function).parameters):
-            name = name.removesuffix(".__init__")
-        call.func = ast.Name("_vp_arguments")
+        name = name.removesuffix(".__init__")
+        if isinstance(eval(name.removesuffix(".setter"), self.names), property):
+            name = name.replace(".setter", ".fset") if name.endswith(".setter") else name + ".fget"
+        call.func = ast.Name("_vp_arguments", ast.Load())
         collect = {"_vp_arguments": lambda *a, **k: (a, k)}
         args, kwargs = eval(compile(ast.fix_missing_locations(ast.Expression(call)), "<call>", "eval"), self.names | collect)
-        call.func = ast.Name(name)
+        call.func = ast.Name(name, ast.Load())
         return ast.unparse(call) if self.respelt or name != spelling else text, eval(name, self.names), args, kwargs
 
     def show(self, value: Any) -> str:
@@ -222,7 +224,7 @@ class Subject(ast.NodeTransformer):
         if kind.__module__ not in self.modules:
             return ascii(value) if kind is range else f"<{kind.__qualname__}>"
         slots = [s for c in kind.__mro__ for s, d in vars(c).items() if inspect.ismemberdescriptor(d)]
-        fields = getattr(kind, "_fields", None) or sorted({*getattr(value, "__dict__", ()), *slots})
+        fields = self.wire["classes"].get(kind.__qualname__, [""])[1:] or sorted({*getattr(value, "__dict__", ()), *slots})
         return f"{kind.__qualname__}({', '.join(f'{f}={self.show(getattr(value, f))}' for f in fields if hasattr(value, f))})"
 
     def holds(self, clause: Json, scope: Json) -> tuple[Any, BaseException | None]:
@@ -254,6 +256,8 @@ class Subject(ast.NodeTransformer):
                     answer["fault"] = {"code": "precondition-raises", "clause": index, "detail": type(error).__name__}
                 return
         result, error = attempt(lambda: function(*args, **kwargs))
+        if isinstance(error, AttributeError) and "object.__new__" in answer["call"]:
+            abandon("needs an attribute that is not modelled")
         passed = [*args, *kwargs.values()]
         changeable = type(result).__hash__ is None or type(result).__module__ in self.modules and not immutable(result)
         answer.update(
@@ -265,7 +269,8 @@ class Subject(ast.NodeTransformer):
         if request["judge"]:
             scope["_vp_error"] = error
             if error is None:
-                scope = {"result": result, "self": result, "_vp_result": result} | scope
+                made = {self.wire["instance"]: result, "result": None} if self.wire["instance"] else {"result": result}
+                scope = made | {"_vp_result": result} | scope
             answer["fault"] = self.judge(scope, entry, error)
         answer["state"] = "ran"
 

@@ -22,8 +22,8 @@ type (
 	wireSubject struct {
 		Module    string                 `json:"module"`
 		Modules   map[string]*wireModule `json:"modules"`
-		Classes   map[string][]string    `json:"classes"` // name -> module, fields...
-		Imports   []string               `json:"imports"`
+		Classes   map[string][]string    `json:"classes"`  // name -> module, fields...
+		Instance  string                 `json:"instance"` // what the ensures of an __init__ call its result
 		Requires  []wireClause           `json:"requires"`
 		Ensures   []wireClause           `json:"ensures"`
 		Mutates   []string               `json:"mutates"`
@@ -57,10 +57,10 @@ func NewSubject(files *closure.Files, session Session, f *ir.Func) (*Subject, er
 	named, bare := c.Permitted()
 	w := wireSubject{
 		Module: f.Module, Modules: map[string]*wireModule{}, Classes: map[string][]string{},
-		Imports: append([]string{}, c.Imports...), Mutates: append([]string{}, c.Mutates...),
+		Instance: c.Instance(), Mutates: append([]string{}, c.Mutates...),
 		Requires: wireClauses(c, c.Requires), Ensures: wireClauses(c, c.Ensures),
 		Permitted: syntax.Unparse(named), Bare: bare,
-		Typed: clause.Inhabits(f.Result.Type, clause.Prefix+"result", func(t *ir.Type, value string) string {
+		Typed: clause.Inhabits(f.Result.Type, clause.Result, func(t *ir.Type, value string) string {
 			return fmt.Sprintf("%[1]stype(%[2]s) is %[1]sclass(%[3]q, %[4]q)", clause.Prefix, value, t.Decl.Module, t.Decl.Name)
 		}),
 	}
@@ -74,7 +74,9 @@ func NewSubject(files *closure.Files, session Session, f *ir.Func) (*Subject, er
 	slices.SortStableFunc(declarations, func(a, b admit.Declaration) int { return int(a.Kind) - int(b.Kind) })
 	for _, d := range declarations {
 		m := module(d.Module)
-		m.Package, m.Texts = d.IsPackage, append(m.Texts, [2]string{d.File, d.Source})
+		if m.Package = d.IsPackage; d.File != "" {
+			m.Texts = append(m.Texts, [2]string{d.File, d.Source})
+		}
 	}
 	for _, g := range ir.Closure(f) {
 		if (g.Origin == ir.Assumed || g.Origin == ir.Opaque) && g.Module != "" {

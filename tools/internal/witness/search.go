@@ -47,7 +47,8 @@ var (
 
 const (
 	sampleSteps = 20_000 // for the first run of an input
-	runOverhead = 40     // what making and starting a run costs, in steps
+	shrinkSteps = 1_500_000
+	runOverhead = 40 // what making and starting a run costs, in steps
 	// Once something has failed, this many more samples look for different
 	// failures, in case CPython does not confirm the first.
 	encore           = 24
@@ -84,7 +85,7 @@ func Find(ctx context.Context, p Problem, solver Solver, effort Effort) []Candid
 	s := newSearch(ctx, p, solver)
 	s.run(effort)
 	var trials []trial
-	s.steps = max(effort.Steps, Thorough.Steps/4)
+	s.steps = shrinkSteps
 	for _, t := range s.found[:min(len(s.found), maxFailures)] {
 		trials = append(trials, s.shrink(t))
 	}
