@@ -282,9 +282,15 @@ func (v *Verifier) replay(ctx context.Context, a *Admission, f *ir.Func, calls [
 	if err != nil {
 		return unconfirmed("not-replayed", "it cannot be replayed: "+err.Error())
 	}
-	found.refutation, err = replay.Interpreter{Path: python, Python: a.Program.Python}.Refute(ctx, subject, calls)
-	if err == nil && found.refutation == nil {
-		return unconfirmed("not-confirmed", "CPython did not confirm that")
+	interpreter := replay.Interpreter{Path: python, Python: a.Program.Python}
+	if found.refutation, err = interpreter.Refute(ctx, subject, calls); err != nil || found.refutation != nil {
+		return err
 	}
-	return err
+	first, err := interpreter.Run(ctx, []replay.Request{{Subject: subject, Call: calls[0], Judge: true}})
+	if err != nil {
+		return err
+	} else if first[0].State == replay.Ran {
+		return unconfirmed("not-confirmed", "on CPython it "+first[0].Outcome())
+	}
+	return unconfirmed("not-confirmed", "CPython did not confirm that ("+first[0].Reason+")")
 }

@@ -1,0 +1,3 @@
+# @ ensures result > x
+def bad(x: int) -> int:
+    return x
