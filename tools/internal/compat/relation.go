@@ -16,11 +16,11 @@ import (
 )
 
 // A relation file is the sidecar of an empty module that can import the versions
-// as `old` and `new`. All three are verified as any code is. The lemma named
+// as `before` and `after`. All three are verified as any code is. The lemma named
 // after a function is then used at the start of a product that calls both
 // versions, so its requires are obligations under the old version's.
 
-const relationModule = "relation"
+const relationModule, oldModule, newModule = "relation", "before", "after"
 
 // A relation is a lemma over two versions, with those versions as it sees them.
 type relation struct {
@@ -49,7 +49,11 @@ func (c *Change) relate(ctx context.Context, names [2]string, pairs []*pair, opt
 		}
 		for _, v := range verdicts {
 			for _, d := range v.Diagnostics {
-				d.File = strings.TrimPrefix(strings.Replace(d.File, "old/", c.OldLabel, 1), "new/")
+				if rest, old := strings.CutPrefix(d.File, oldModule+":"); old {
+					d.File = c.OldLabel + rest
+				} else {
+					d.File = strings.TrimPrefix(d.File, newModule+":")
+				}
 			}
 			if v.Name == report.ModuleEntry {
 				r.Errors = append(r.Errors, v.Diagnostics...)
@@ -74,15 +78,15 @@ func (c *Change) relationProject(names [2]string, path string, options Options) 
 		files.Explicit = map[string]closure.Paths{}
 	}
 	files.Explicit[relationModule] = closure.Paths{Source: empty, Proofs: path}
-	for i, name := range []string{"old", "new"} {
+	for i, name := range []string{oldModule, newModule} {
 		if m := c.Files[i].Module(names[i]); m != nil {
 			files.Explicit[name] = pathsOf(m, func(f *closure.File) string {
-				files.Overlay[filepath.Clean(name+"/"+f.Path)] = f.Data
-				return name + "/" + f.Path
+				files.Overlay[filepath.Clean(name+":"+f.Path)] = f.Data
+				return name + ":" + f.Path
 			})
 		}
 	}
-	return &pipeline.Project{Config: options.Config, Files: files, Modules: []string{relationModule, "old", "new"}}, nil
+	return &pipeline.Project{Config: options.Config, Files: files, Modules: []string{relationModule, oldModule, newModule}}, nil
 }
 
 func (p *pair) findRelation(a *pipeline.Admission, verdicts []*pb.Function) {
@@ -96,7 +100,7 @@ func (p *pair) findRelation(a *pipeline.Admission, verdicts []*pb.Function) {
 		found.verdicts = append(found.verdicts, verdicts[i])
 	}
 	for _, f := range a.Program.Funcs {
-		if i := slices.Index([]string{"old", "new"}, f.Module); i >= 0 && f.Name == p.Name {
+		if i := slices.Index([]string{oldModule, newModule}, f.Module); i >= 0 && f.Name == p.Name {
 			found.funcs[i] = f
 		}
 	}
@@ -118,7 +122,7 @@ func (p *pair) byRelation(ctx context.Context) (bool, error) {
 	}
 	for i, f := range []*ir.Func{p.old, p.updated} {
 		if g := rel.funcs[i]; g == nil || product.Effectful(g) || p.linker.Key(g) != p.linker.Key(f) || p.linker.DomainKey(g) != p.linker.DomainKey(f) {
-			return reject("relation-mismatch", "the lemma must call old.%s and new.%[1]s, which may use no class of their own module and no import that has changed", p.Name)
+			return reject("relation-mismatch", "the lemma must call before.%s and after.%[1]s, which may use no class of their own module and no import that has changed", p.Name)
 		}
 	}
 	if !slices.EqualFunc(rel.lemma.Params, p.old.Params, func(a, b *ir.Param) bool { return a.Var.Type == b.Var.Type }) {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 TABLE = [1, 2, 3]
+LENT = [4]
 ROWS = [[1], [2]]
 NAMES = {"a": "b"}
 
@@ -418,32 +419,40 @@ def seen_by_a_handler(d: int) -> int:
 
 
 def grows_while_walked() -> int:
-    xs = [1]
-    for x in xs:
-        if x == 1:
-            xs.append(2)  # unsupported-mutation-while-iterating
-    return len(xs)
+    d = {1: 1}
+    for k in d:
+        d[k + 1] = 0  # unsupported-mutation-while-iterating
+    return len(d)
 
 
-def other_argument_grows_while_walked(a: list[int], b: list[int]) -> None:
+def other_argument_grows_while_walked(a: set[int], b: set[int]) -> None:
     for x in a:
-        b.append(x)  # unsupported-mutation-while-iterating
+        b.add(x + 1)  # unsupported-mutation-while-iterating
 
 
-def changed_and_left(xs: list[int]) -> None:
-    for x in xs:
-        if x < 0:
-            xs.remove(x)
+def changed_and_left(d: dict[int, int]) -> None:
+    for k in d:
+        if k < 0:
+            del d[k]
             break
 
 
-def copy_is_walked(xs: list[int]) -> None:
-    for x in list(xs):
-        xs.append(x)
+def copy_is_walked(d: dict[int, int]) -> None:
+    for k in list(d):
+        del d[k]
+
+
+def grows_under_another_name() -> int:
+    xs = [1]
+    ys = xs
+    for x in xs:
+        if x == 1:
+            ys.append(2)  # unsupported-alias
+    return len(ys)
 
 
 def constant_under_another_name() -> int:
-    mine = same(TABLE)
+    mine = same(LENT)
     mine.append(4)  # unsupported-constant-mutation
     return 0
 
@@ -476,7 +485,7 @@ def remember(x: int, seen: list[int] = []) -> int:
 
 
 def default_is_written() -> int:
-    return remember(1)  # unsupported-constant-mutation
+    return remember(1)  # mutated-constant
 
 
 def wider_name() -> int:

@@ -107,10 +107,12 @@ func (t *Tree) digest(root Name, text func(*unit) []byte) string {
 			}
 		}
 	}
-	h := sha256.New()
+	h, nothing := sha256.New(), sha256.Sum256(nil)
 	for _, name := range slices.SortedFunc(maps.Keys(seen), func(a, b Name) int { return strings.Compare(a.Module+":"+a.Name, b.Module+":"+b.Name) }) {
-		h.Write([]byte(name.Module + ":" + name.Name + "\x00"))
-		h.Write(text(t.unit(name)))
+		if u := t.unit(name); u.sum != nothing {
+			h.Write([]byte(name.Module + ":" + name.Name + "\x00"))
+			h.Write(text(u))
+		}
 	}
 	return hex.EncodeToString(h.Sum(nil))
 }
