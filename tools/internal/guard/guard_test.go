@@ -96,7 +96,7 @@ func TestGuardsAreTyped(t *testing.T) {
 	w.generate("shop.cart", "strict.py", 12, true)
 	w.write("use.py", "from strict import share\n\nok: int = share(1, kind='a')\nshare('1')\n")
 	out, _ := w.run("mypy", "--strict", "--cache-dir", os.DevNull, "use.py")
-	if !strings.HasPrefix(out, `use.py:4: error: Argument 1 to "share" has incompatible type "str"`) || !strings.Contains(out, "Found 1 error") {
+	if !strings.HasPrefix(out, `use.py:4: error: Argument 1 has incompatible type "str"`) || !strings.Contains(out, "Found 1 error") {
 		t.Error(out)
 	}
 }
