@@ -1,0 +1,94 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var programs = []string{"search", "peak", "divide"}
+
+// source returns n functions in one tool's language, taking the programs in
+// turn from first. A constant in each makes it differ from every other.
+func source(extension string, first, n int) string {
+	var out strings.Builder
+	for i := range n {
+		text, err := os.ReadFile(filepath.Join("tools/bench/testdata", programs[(first+i)%len(programs)]+extension))
+		must(err)
+		out.WriteString(strings.ReplaceAll(string(text), "SALT", strconv.Itoa(1+i/len(programs))) + "\n\n")
+	}
+	return out.String()
+}
+
+// eachFile visits the files of one function, and then one of 50.
+func eachFile(visit func(label string, first, n int)) {
+	for i, name := range programs {
+		visit(name, i, 1)
+	}
+	visit("50 functions", 0, 50)
+}
+
+// peers needs why3 and dafny. Why3 is given the Z3 that veripy uses.
+func peers(b *bench) {
+	config := b.write("why3.conf", "[main]\nmagic = 14\nrunning_provers_max = 2\n[prover]\nname = \"Z3\"\nversion = \"5\"\n"+
+		"driver = \"z3_471\"\ncommand = \"z3 -smt2 -T:%t sat.random_seed=42 nlsat.randomize=false smt.random_seed=42 -st %f\"\n")
+	header("Program", "veripy", "Why3", "Dafny", "Why3 / veripy", "Dafny / veripy")
+	eachFile(func(label string, first, n int) {
+		why3 := command{args: []string{"why3", "-C", config, "prove", "-P", "Z3", b.write("why3/m.py", source(".why3", first, n))}}
+		if out, _ := why3.output(); strings.Count(out, "Valid") < n {
+			log.Fatalf("Why3 did not prove %s:\n%s", label, out)
+		}
+		dafny := command{args: []string{"dafny", "/compile:0", b.write("m.dfy", source(".dfy", first, n))}}
+		c := b.race(b.tool("verify", b.write("m.py", source(".py", first, n))), why3, dafny)
+		row(label, c[0], c[1], c[2], ratio(c[1], c[0]), ratio(c[2], c[0]))
+	})
+}
+
+// bareSolver compares one worker with Z3 reading the same queries from a file.
+func bareSolver(b *bench) {
+	header("Program", "veripy --jobs 1", "Z3 alone", "Ratio")
+	eachFile(func(label string, first, n int) {
+		verify, queries := b.tool("verify", "--jobs", "1", b.write("m.py", source(".py", first, n))), b.write("queries.smt2", "")
+		command{args: verify.args, env: "VERIPY_SMT_LOG=" + queries}.run()
+		c := b.race(verify, command{args: []string{"z3", queries}})
+		row(label, c[0], c[1], ratio(c[0], c[1]))
+	})
+}
+
+// stdlib compares admission with CPython's parser, on its standard library.
+func stdlib(b *bench) {
+	out, _ := command{args: []string{"python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'), end='')"}}.output()
+	parse := "import ast, pathlib, sys\nfor p in pathlib.Path(sys.argv[1]).rglob('*.py'): ast.parse(p.read_bytes())"
+	copied := filepath.Join(b.dir, "stdlib")
+	command{args: []string{"cp", "-r", out, copied}}.run()
+	for _, skipped := range []string{"site-packages", "test", "lib2to3/tests"} {
+		must(os.RemoveAll(filepath.Join(copied, skipped)))
+	}
+	check := b.tool("check", "--all", "--quiet", copied)
+	check.status = 1
+	c := b.race(check, command{args: []string{"python3", "-W", "ignore", "-c", parse, copied}})
+	header("veripy check --all", "ast.parse", "Ratio")
+	row(c[0], c[1], ratio(c[1], c[0]))
+}
+
+// inference compares functions with no invariant against one with them written.
+func inference(b *bench) {
+	const file = "tools/internal/prove/testdata/inference.py"
+	text, err := os.ReadFile(file)
+	must(err)
+	written := b.tool("verify", b.write("m.py", source(".py", 0, 1)))
+	few := *b
+	few.runs = 3
+	var inferred, base []cost
+	for _, name := range regexp.MustCompile(`(?m)^def (\w+)`).FindAllStringSubmatch(string(text), -1) {
+		c := few.race(b.tool("verify", "--function", name[1], file), written)
+		inferred, base = append(inferred, c[0]), append(base, c[1])
+	}
+	header("Functions", "Median", "Slowest", "One with written invariants", "Ratio of medians")
+	middle := median(inferred)
+	row(fmt.Sprint(len(inferred)), middle, inferred[len(inferred)-1], median(base), ratio(middle, median(base)))
+}
