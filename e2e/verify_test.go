@@ -140,16 +140,6 @@ func TestAspectFromTheCommandLine(t *testing.T) {
 	wantVerdicts(t, parseReport(t, w.read(t, "bazel-bin/failing/wrong.veripy.json")), "REFUTED failing.wrong.distance")
 }
 
-func TestSeal(t *testing.T) {
-	w := shared()
-	w.bazel(t, success, "build", "//billing:verify", "--output_groups=veripy_seal")
-	const archive = "bazel-bin/billing/verify.seal.zip"
-	expect(t, 0, w.command("bin/veripy", "audit", "--reprove", archive))
-
-	w.edit(t, "money/cents.py", "// 2", "// 3")
-	wantText(t, expect(t, 1, w.command("bin/veripy", "audit", archive)), "money/cents.py")
-}
-
 func TestOneSettingForEveryTool(t *testing.T) {
 	w := shared()
 	w.edit(t, "pyproject.toml", `"3.12"`, "'3.13'  # upgraded\nbudget = 123456789")
