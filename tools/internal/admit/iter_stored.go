@@ -55,20 +55,12 @@ func precedes(a, b syntax.Pos) bool { return a.Line < b.Line || a.Line == b.Line
 
 // runsWith reports whether code that the iterator e runs later names name.
 func runsWith(e syntax.Expr, name string) (found bool) {
-	mentions := func(n syntax.Node) (count int) {
-		syntax.Walk(n, func(n syntax.Node) {
-			if use, ok := n.(*syntax.Name); ok && use.ID == name {
-				count++
-			}
-		})
-		return count
-	}
 	syntax.Walk(e, func(n syntax.Node) {
 		switch n := n.(type) {
 		case *syntax.Lambda:
-			found = found || mentions(n) > 0
+			found = found || countReads(n, name) > 0
 		case *syntax.GeneratorExp:
-			found = found || mentions(n) > mentions(n.Generators[0].Iter)
+			found = found || countReads(n, name) > countReads(n.Generators[0].Iter, name)
 		}
 	})
 	return found

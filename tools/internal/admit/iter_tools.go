@@ -54,6 +54,8 @@ func (l *lowerer) iterateItertool(name string, call *syntax.Call) *iteration {
 			}
 			return sliceOf(xs, end, ir.NewNone())
 		}))
+	case "groupby":
+		return l.iterateGroups(call)
 	case "accumulate":
 		return l.precomputed(&iteration{}, l.runningFold(call))
 	}

@@ -3,8 +3,10 @@
 from base import exhausted, models
 from divisibility import (
     cofactor_is_below_root,
+    division_is_unique,
     multiple_of_multiple,
     multiple_vanishes,
+    products_agree,
     remainder_keeps_divisors,
 )
 
@@ -64,10 +66,32 @@ def gcd_of_difference(a: int, b: int) -> None:
 # @ ensures c == a - b and d == b ==> gcd(a, b) == gcd(c, d)
 # @ ensures c == a and d == b - a ==> gcd(a, b) == gcd(c, d)
 def gcd_steps(a: int, b: int, c: int, d: int) -> None:
-    gcd_commutes(a, b)
-    gcd_commutes(c, d)
-    gcd_of_difference(a, b)
-    gcd_of_difference(b, a)
+    if c == b and d == a:
+        gcd_commutes(a, b)
+    elif c == a - b and d == b:
+        gcd_of_difference(a, b)
+    elif c == a and d == b - a:
+        gcd_commutes(a, b)
+        gcd_of_difference(b, a)
+        gcd_commutes(b - a, a)
+
+
+# @ requires a != 0 and b != 0
+# @ ensures abs(a // gcd(a, b) * b) * gcd(a, b) == abs(a * b)
+# @ ensures abs(a // gcd(a, b) * b) % a == 0 and abs(a // gcd(a, b) * b) % b == 0
+def common_multiple(a: int, b: int) -> None:
+    g = gcd(a, b)
+    products_agree(b, a, g * (a // g))
+    products_agree(a // g, b, g * (b // g))
+    products_agree(b // g, a, g * (a // g))
+    products_agree(a // g * b, g, g)
+    if a // g * b >= 0:
+        assert abs(a // g * b) == a // g * b
+        division_is_unique(a // g * b, a, b // g, 0)
+        division_is_unique(a // g * b, b, a // g, 0)
+    else:
+        division_is_unique(-(a // g * b), a, -(b // g), 0)
+        division_is_unique(-(a // g * b), b, -(a // g), 0)
 
 
 # @ ensures result >= 0 and (result == 0) == (a == 0 or b == 0)
@@ -77,6 +101,7 @@ def gcd_steps(a: int, b: int, c: int, d: int) -> None:
 def lcm(a: int, b: int, /) -> int:
     if a == 0 or b == 0:
         return 0
+    # @ proof common_multiple(a, b)
     return abs(a // gcd(a, b) * b)
 
 

@@ -5,7 +5,7 @@ between the three are arithmetic. Admission turns constant masks into // and %.
 """
 
 from base import models
-from divisibility import division_is_unique
+from divisibility import division_is_unique, products_agree
 from powers import power, power_step
 
 
@@ -112,7 +112,12 @@ def low_bits(a: int, k: int) -> None:
         and_halves(a, power(2, k) - 1)
         low_bits(a // 2, k - 1)
         half = power(2, k - 1)
-        division_is_unique(a, 2 * half, a // 2 // half, 2 * (a // 2 % half) + a % 2)
+        products_agree(a // 2 // half, power(2, k), 2 * half)
+        division_is_unique(a, power(2, k), a // 2 // half, 2 * (a // 2 % half) + a % 2)
+        assert (power(2, k) - 1) // 2 == half - 1 and (power(2, k) - 1) % 2 == 1
+        assert bit_and(a // 2, (power(2, k) - 1) // 2) == a // 2 % half
+    else:
+        division_is_unique(a, power(2, k), a, 0)
 
 
 # @ trigger bit_and(a, b), power(2, k)

@@ -1,6 +1,12 @@
 """Facts about // and % by a divisor that is not a constant."""
 
 
+# @ requires b == c
+# @ ensures a * b == a * c
+def products_agree(a: int, b: int, c: int) -> None:
+    """Multiplies an equation out, which spares a proof nonlinear search."""
+
+
 # @ requires d != 0 and n == d * q + r and (0 <= r < d or d < r <= 0)
 # @ ensures n // d == q and n % d == r
 def division_is_unique(n: int, d: int, q: int, r: int) -> None:
@@ -49,6 +55,7 @@ def remainder_steps(a: int, b: int, d: int) -> None:
 # @ requires m != 0 and a % m == b % m
 # @ ensures a * c % m == b * c % m
 def congruent_multiples(a: int, b: int, c: int, m: int) -> None:
+    products_agree(c, a, b + m * (a // m - b // m))
     multiple_vanishes(b * c, m, (a // m - b // m) * c)
 
 

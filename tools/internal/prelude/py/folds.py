@@ -180,6 +180,13 @@ def count_extends(s: list[T], t: list[T], x: T) -> None:
     runs_count_alike(s, 0, t, 0, len(s), x)
 
 
+# @ trigger occurrences_to(s, x, m), occurrences_to(s, x, n)
+# @ requires 0 <= m < len(s) and n == m + 1
+# @ ensures occurrences_to(s, x, n) == occurrences_to(s, x, m) + identical(s[m], x)
+def count_steps(s: list[T], x: T, m: int, n: int) -> None:
+    pass
+
+
 # @ trigger occurrences(s, x), total(t)
 # @ requires len(s) == len(t) and forall i in range(len(s)) :: t[i] == identical(s[i], x)
 # @ ensures occurrences(s, x) == total(t)
@@ -305,7 +312,10 @@ def rare_total_between_extremes(s: list[int]) -> None:
 # @ ensures len(s) == 4 ==> total(s) == s[0] + s[1] + s[2] + s[3]
 def rare_total_of_few(s: list[int]) -> None:
     if len(s) >= 2:
-        assert total_to(s, 2) == s[0] + s[1]
+        total_steps(s, 0, 1)
+        total_steps(s, 1, 2)
+    if len(s) >= 3:
+        total_steps(s, 2, 3)
 
 
 # @ requires 0 <= n <= len(s) and forall i in range(n) :: s[i] == first + i

@@ -1,48 +1,133 @@
 """Module heapq. Programs can see the layout of a heap, so these move elements as CPython does."""
 
-from base import C, models, updated
+from base import C, holds, models, updated
 
-# @ from base import holds, orderable
+# @ from base import identical, orderable
 
 
+def edges_hold(xs: list[C], top: int, no_parent: int, no_child: int) -> bool:
+    """Returns whether no child is below its parent, from top on, with two exceptions."""
+    return all(
+        not xs[j] < xs[i]
+        for j in range(len(xs))
+        for i in range(top, j)
+        if 1 <= j - 2 * i <= 2 and i != no_parent and j != no_child
+    )
+
+
+def is_heap(xs: list[C], top: int) -> bool:
+    return edges_hold(xs, top, -1, -1)
+
+
+def bridged(xs: list[C], top: int, at: int) -> bool:
+    """Returns whether the children of at are not below its parent."""
+    return at <= top or all(
+        not xs[j] < xs[(at - 1) // 2] for j in range(2 * at + 1, min(2 * at + 3, len(xs)))
+    )
+
+
+def same_elements(xs: list[C], ys: list[C]) -> bool:
+    return len(xs) == len(ys) and all(holds(ys, x) for x in xs) and all(holds(xs, y) for y in ys)
+
+
+# @ requires top >= 0
+# @ ensures result ==> at >= top
+# @ ensures at == top or top == 0 <= at ==> result
+# @ decreases at
+def descends(at: int, top: int) -> bool:
+    return at == top or (at > top and descends((at - 1) // 2, top))
+
+
+# @ requires top >= 0 and descends(at, top)
+# @ ensures descends(2 * at + 1, top) and descends(2 * at + 2, top)
+# @ ensures at > top ==> descends((at - 1) // 2, top)
+def kin_descend(at: int, top: int) -> None:
+    assert (2 * at + 1) // 2 == at
+
+
+# @ requires 0 <= i < len(xs) and 0 <= j < len(xs)
+# @ ensures identical(result, updated(updated(xs, i, xs[j]), j, xs[i]))
+# @ ensures same_elements(xs, result)
 def swapped(xs: list[C], i: int, j: int) -> list[C]:
     return updated(updated(xs, i, xs[j]), j, xs[i])
 
 
-def is_heap(xs: list[C]) -> bool:
-    return all(not xs[i] < xs[(i - 1) // 2] for i in range(1, len(xs)))
+# @ requires orderable(xs) and 0 <= top <= up and 1 <= at - 2 * up <= 2 and at < len(xs)
+# @ requires (up == top or (up - 1) // 2 >= top) and xs[at] < xs[up]
+# @ ensures edges_hold(xs, top, -1, at) and bridged(xs, top, at) ==> (
+# @     edges_hold(swapped(xs, at, up), top, -1, up) and bridged(swapped(xs, at, up), top, up)
+# @ )
+def step_up(xs: list[C], top: int, at: int, up: int) -> None:
+    pass
 
 
-# @ requires orderable(xs) and 0 <= top and 0 <= at < len(xs)
-# @ ensures orderable(result) and len(result) == len(xs)
-# @ ensures forall x in result :: holds(xs, x)
+# @ requires orderable(xs) and 0 <= top <= at and 1 <= down - 2 * at <= 2 and down < len(xs)
+# @ requires 4 * at + 3 - down >= len(xs) or not xs[4 * at + 3 - down] < xs[down]
+# @ ensures edges_hold(xs, top, at, at) and bridged(xs, top, at) ==> (
+# @     edges_hold(swapped(xs, at, down), top, down, down) and bridged(swapped(xs, at, down), top, down)
+# @ )
+def step_down(xs: list[C], top: int, at: int, down: int) -> None:
+    pass
+
+
+# @ requires orderable(xs) and top >= 0 and at < len(xs) and descends(at, top)
+# @ ensures same_elements(xs, result)
+# @ ensures edges_hold(xs, top, -1, at) and bridged(xs, top, at) ==> is_heap(result, top)
 # @ decreases at
-def raised_up(xs: list[C], top: int, at: int) -> list[C]:
+def lifted(xs: list[C], top: int, at: int) -> list[C]:
     if at <= top or not xs[at] < xs[(at - 1) // 2]:
         return list(xs)
-    return raised_up(swapped(xs, at, (at - 1) // 2), top, (at - 1) // 2)
+    up = (at - 1) // 2
+    # @ proof kin_descend(up, top)
+    # @ proof step_up(xs, top, at, up)
+    return lifted(swapped(xs, at, up), top, up)
 
 
-# @ requires orderable(xs) and 0 <= top <= at < len(xs)
-# @ ensures orderable(result) and len(result) == len(xs)
-# @ ensures forall x in result :: holds(xs, x)
+# @ requires orderable(xs) and top >= 0 and at < len(xs) and descends(at, top)
+# @ ensures same_elements(xs, result)
+# @ ensures edges_hold(xs, top, at, at) and bridged(xs, top, at) ==> is_heap(result, top)
 # @ decreases len(xs) - at
 def sunk(xs: list[C], top: int, at: int) -> list[C]:
     """Takes an element down to a leaf along the smaller children, then back up to its place."""
     child = 2 * at + 1
+    # @ proof kin_descend(at, top)
     if child >= len(xs):
-        return raised_up(xs, top, at)
+        return lifted(xs, top, at)
     if child + 1 < len(xs) and not xs[child] < xs[child + 1]:
         child += 1
+    # @ proof step_down(xs, top, at, child)
     return sunk(swapped(xs, at, child), top, child)
 
 
 # @ requires orderable(xs) and 0 <= n <= len(xs)
-# @ ensures orderable(result) and len(result) == len(xs)
-# @ ensures forall x in result :: holds(xs, x)
+# @ ensures same_elements(xs, result)
+# @ ensures is_heap(xs, n) ==> is_heap(result, 0)
 # @ decreases n
 def heaped(xs: list[C], n: int) -> list[C]:
     return list(xs) if n == 0 else heaped(sunk(xs, n - 1, n - 1), n - 1)
+
+
+# @ requires orderable(xs) and 0 <= n <= len(xs)
+# @ ensures is_heap(xs, 0) ==> forall i in range(n) :: not xs[i] < xs[0]
+# @ decreases n
+def root_is_least(xs: list[C], n: int) -> None:
+    if n > 1 and is_heap(xs, 0):
+        root_is_least(xs, n - 1)
+        assert not xs[n - 1] < xs[(n - 2) // 2]
+
+
+# @ requires orderable(xs) and len(xs) > 0
+# @ ensures identical(result, xs[0])
+# @ ensures is_heap(xs, 0) ==> forall x in xs :: not x < result
+def heap_root(xs: list[C]) -> C:
+    # @ proof root_is_least(xs, len(xs))
+    return xs[0]
+
+
+def checked_root(xs: list[C]) -> C:
+    if len(xs) == 0:
+        raise IndexError
+    return heap_root(xs)
 
 
 # @ mutates heap
@@ -54,13 +139,13 @@ def heapify(heap: list[C], /) -> None:
 # @ mutates heap
 @models("heapq.heappush")
 def heappush(heap: list[C], item: C, /) -> None:
-    heap[:] = raised_up(heap + [item], 0, len(heap))
+    heap[:] = lifted(heap + [item], 0, len(heap))
 
 
 # @ mutates heap
 @models("heapq.heapreplace")
 def heapreplace(heap: list[C], item: C, /) -> C:
-    top = heap[0]
+    top = checked_root(heap)
     heap[:] = sunk(updated(heap, 0, item), 0, 0)
     return top
 
@@ -68,8 +153,10 @@ def heapreplace(heap: list[C], item: C, /) -> C:
 # @ mutates heap
 @models("heapq.heappop")
 def heappop(heap: list[C], /) -> C:
-    last = heap.pop()
-    return heapreplace(heap, last) if heap else last
+    top, last = checked_root(heap), heap.pop()
+    if len(heap) > 0:
+        heap[:] = sunk(updated(heap, 0, last), 0, 0)
+    return top
 
 
 # @ mutates heap

@@ -17,8 +17,8 @@ def tally(xs: list[K]) -> dict[K, int]:
     out: dict[K, int] = {}
     for n in range(len(xs)):
         # @ invariant forall i in range(n) :: xs[i] in out
-        # @ invariant forall k in out :: holds(xs, k) and out[k] == occurrences_to(xs, k, n)
-        # @ invariant forall x in xs :: x in out or occurrences_to(xs, x, n) == 0
+        # @ invariant forall k in out :: holds(xs, k)
+        # @ invariant forall x in xs :: out.get(x, 0) == occurrences_to(xs, x, n)
         # @ invariant len(out) <= n
         out[xs[n]] = out.get(xs[n], 0) + 1
     return out
@@ -77,30 +77,34 @@ def running_totals(xs: list[int]) -> list[int]:
     return [total(xs[: i + 1]) for i in range(len(xs))]
 
 
-# @ requires r >= 0
-# @ ensures forall row in result :: len(row) == r and forall i in row :: 0 <= i < n
-# @ ensures forall row in result, k in range(r), j in range(k) :: row[j] + gap <= row[k]
-# @ decreases r
-def rising_rows(n: int, r: int, gap: int) -> list[list[int]]:
-    """Returns, in order, the rows of r indices below n that rise by at least gap."""
-    if r == 0:
-        return [[]]
-    return [
-        row + [i]
-        for row in rising_rows(n, r - 1, gap)
-        for i in range(n)
-        if all(j + gap <= i for j in row)
-    ]
+def follows(j: int, i: int, gap: int) -> bool:
+    """Returns whether i may come after j: by at least gap, or if that is negative, at all."""
+    return j + gap <= i if gap >= 0 else j != i
+
+
+def is_row(row: list[int], n: int, r: int, gap: int) -> bool:
+    return (
+        len(row) == r
+        and all(0 <= i < n for i in row)
+        and all(follows(row[j], row[k], gap) for k in range(r) for j in range(k))
+    )
 
 
 # @ requires r >= 0
-# @ ensures forall row in result :: len(row) == r and forall i in row :: 0 <= i < n
-# @ ensures forall row in result, k in range(r), j in range(k) :: row[j] != row[k]
+# @ ensures forall row in result :: is_row(row, n, r, gap)
 # @ decreases r
-def distinct_rows(n: int, r: int) -> list[list[int]]:
+def index_rows(n: int, r: int, gap: int) -> list[list[int]]:
+    """Returns, in order, the rows of r indices below n in which each follows those before it."""
     if r == 0:
         return [[]]
-    return [row + [i] for row in distinct_rows(n, r - 1) for i in range(n) if i not in row]
+    out: list[list[int]] = []
+    for start in index_rows(n, r - 1, gap):
+        # @ invariant forall row in out :: is_row(row, n, r, gap)
+        for i in range(n):
+            # @ invariant forall row in out :: is_row(row, n, r, gap)
+            if all(follows(j, i, gap) for j in start):
+                out.append(start + [i])
+    return out
 
 
 def row_length(r: int) -> int:
@@ -110,12 +114,12 @@ def row_length(r: int) -> int:
 
 
 def index_combinations(n: int, r: int) -> list[list[int]]:
-    return rising_rows(n, r, 1) if row_length(r) <= n else []
+    return index_rows(n, r, 1) if row_length(r) <= n else []
 
 
 def index_combinations_with_replacement(n: int, r: int) -> list[list[int]]:
-    return rising_rows(n, row_length(r), 0)
+    return index_rows(n, row_length(r), 0)
 
 
 def index_permutations(n: int, r: int) -> list[list[int]]:
-    return distinct_rows(n, r) if row_length(r) <= n else []
+    return index_rows(n, r, -1) if row_length(r) <= n else []

@@ -9,7 +9,6 @@ from seqs import inserted
 
 # @ from base import holds, identical, orderable
 # @ from folds import occurrences, occurrences_to, total, total_to
-# @ from seqs import position
 
 
 # @ requires len(xs) > 0 and orderable(xs)
@@ -210,11 +209,20 @@ def ranking(keys: list[C]) -> list[int]:
 
 
 # @ requires orderable(keys) and len(keys) == len(xs)
+# @ ensures forall i in range(len(xs)) :: (
+# @     i in ranking(keys) ==> holds([xs[k] for k in ranking(keys)], xs[i])
+# @ )
+def ranking_reaches_all(xs: list[T], keys: list[C]) -> None:
+    pass
+
+
+# @ requires orderable(keys) and len(keys) == len(xs)
 # @ ensures len(result) == len(xs)
 # @ ensures forall j in range(len(xs)) :: identical(result[j], xs[ranking(keys)[j]])
-# @ ensures forall i in range(len(xs)) :: identical(result[position(ranking(keys), i)], xs[i])
+# @ ensures forall i in range(len(xs)) :: holds(result, xs[i])
 def permuted(xs: list[T], keys: list[C]) -> list[T]:
     """Returns xs, sorted by the key that stands at the same index as each element."""
+    # @ proof ranking_reaches_all(xs, keys)
     return [xs[i] for i in ranking(keys)]
 
 

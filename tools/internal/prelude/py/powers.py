@@ -1,7 +1,7 @@
 """Powers, shifts and the length of an integer in bits."""
 
 from base import exhausted, models
-from divisibility import congruent_products, multiple_vanishes
+from divisibility import congruent_products, multiple_vanishes, products_agree
 
 # @ from divisibility import congruent_multiples
 
@@ -19,18 +19,13 @@ from divisibility import congruent_products, multiple_vanishes
 @models("int.__pow__")
 def power(a: int, n: int, /) -> int:
     """A negative exponent gives a float, so it is outside the model."""
-    if n == 0:
-        return 1
-    half = power(a, n // 2)
-    return half * half * a if n % 2 == 1 else half * half
+    return 1 if n == 0 else a * power(a, n - 1)
 
 
 # @ requires n >= 0
 # @ ensures power(a, n + 1) == a * power(a, n)
-# @ decreases n
 def power_step(a: int, n: int) -> None:
-    if n % 2 == 1:
-        power_step(a, n // 2)
+    pass
 
 
 # @ requires m >= 0 and n >= 0
@@ -39,8 +34,8 @@ def power_step(a: int, n: int) -> None:
 def power_of_sum(a: int, m: int, n: int) -> None:
     if n > 0:
         power_of_sum(a, m, n - 1)
-        power_step(a, n - 1)
-        power_step(a, m + n - 1)
+        products_agree(a, power(a, m + n - 1), power(a, m) * power(a, n - 1))
+        products_agree(power(a, m), power(a, n), a * power(a, n - 1))
 
 
 # @ requires n >= 0
@@ -49,9 +44,8 @@ def power_of_sum(a: int, m: int, n: int) -> None:
 def power_of_square(a: int, n: int) -> None:
     if n > 0:
         power_of_square(a, n - 1)
-        power_step(a * a, n - 1)
-        power_step(a, 2 * n - 2)
-        power_step(a, 2 * n - 1)
+        products_agree(a, power(a, 2 * n - 1), a * power(a, 2 * n - 2))
+        products_agree(a * a, power(a * a, n - 1), power(a, 2 * n - 2))
 
 
 # @ requires 0 <= m <= n and a >= 1
@@ -61,7 +55,6 @@ def power_of_square(a: int, n: int) -> None:
 def power_grows(a: int, m: int, n: int) -> None:
     if m < n:
         power_grows(a, m, n - 1)
-        power_step(a, n - 1)
 
 
 # @ requires n >= 0 and m != 0 and a % m == b % m
@@ -76,7 +69,8 @@ def congruent_powers(a: int, b: int, n: int, m: int) -> None:
 
 
 # @ requires n >= 0
-# @ ensures power(a, n) == (a if n % 2 == 1 else 1) * power(a * a, n // 2)
+# @ ensures n % 2 == 0 ==> power(a, n) == power(a * a, n // 2)
+# @ ensures n % 2 == 1 ==> power(a, n) == a * power(a * a, n // 2)
 def power_by_squaring(a: int, n: int) -> None:
     power_of_square(a, n // 2)
     power_step(a, 2 * (n // 2))
@@ -88,9 +82,11 @@ def power_by_squaring(a: int, n: int) -> None:
 def modular_squaring(x: int, a: int, n: int, y: int, b: int, m: int) -> None:
     power_by_squaring(a, n)
     congruent_powers(a * a, b, n // 2, m)
-    z = x * a if n % 2 == 1 else x
-    assert x * power(a, n) == z * power(a * a, n // 2)
-    congruent_products(z, y, power(a * a, n // 2), power(b, n // 2), m)
+    if n % 2 == 1:
+        products_agree(x, power(a, n), a * power(a * a, n // 2))
+        congruent_products(x * a, y, power(a * a, n // 2), power(b, n // 2), m)
+    else:
+        congruent_products(x, y, power(a * a, n // 2), power(b, n // 2), m)
 
 
 # @ requires n >= 0 and m != 0
@@ -155,6 +151,16 @@ def base_reduces(a: int, b: int, n: int, m: int) -> None:
     congruent_powers(a, b, n, m)
 
 
+# @ requires n >= 0 and k >= 0
+# @ ensures n <= k ==> power(2, n) <= power(2, k)
+# @ ensures n > k ==> power(2, n) >= 2 * power(2, k)
+def two_to_the(n: int, k: int) -> None:
+    if n <= k:
+        power_grows(2, n, k)
+    else:
+        power_grows(2, k, n)
+
+
 # @ trigger power(2, n)
 # @ requires n >= 0
 # @ ensures n > 0 ==> power(2, n) % 2 == 0
@@ -163,12 +169,19 @@ def base_reduces(a: int, b: int, n: int, m: int) -> None:
 # @ ensures (power(2, n) <= 0x80000000 if n < 32 else power(2, n) >= 0x100000000)
 # @ ensures (power(2, n) <= 0x8000000000000000 if n < 64 else power(2, n) >= 0x10000000000000000)
 def powers_of_two(n: int) -> None:
-    if n > 0:
-        power_step(2, n - 1)
-    power_grows(2, min(n, 7), max(n, 7))
-    power_grows(2, min(n, 15), max(n, 15))
-    power_grows(2, min(n, 31), max(n, 31))
-    power_grows(2, min(n, 63), max(n, 63))
+    two_to_the(n, 7)
+    two_to_the(n, 15)
+    two_to_the(n, 31)
+    two_to_the(n, 63)
+
+
+# @ trigger power(a, n)
+# @ requires a >= 1 and 0 <= n <= 64
+# @ ensures forall k in range(64) :: a == 2 and n == k ==> power(a, n) == power(2, k)
+# @ ensures forall k in range(20) :: a == 10 and n == k ==> power(a, n) == power(10, k)
+# @ ensures n == 2 ==> power(a, n) == a * a
+def rare_small_powers(a: int, n: int) -> None:
+    pass
 
 
 @models("int.__lshift__")

@@ -126,3 +126,10 @@ def heap(xs: list[int], a: int) -> tuple[int, int]:
 
 def best(xs: list[int], n: int) -> tuple[list[int], list[int]]:
     return heapq.nlargest(n, xs, key=abs), heapq.nsmallest(n, xs)
+
+
+def runs(s: str, xs: list[int]) -> tuple[list[tuple[str, int]], list[list[int]]]:
+    out = []
+    for _, group in itertools.groupby(xs, key=lambda x: x % 2):
+        out.append(list(group))
+    return [(c, len(list(run))) for c, run in itertools.groupby(s)], out
