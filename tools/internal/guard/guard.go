@@ -170,9 +170,9 @@ func helpers(code string) string {
 }
 
 // export gives the guards their names. One that the run time uses too, such as
-// `copy` or `all`, is a property of the module, so that it hides no global.
+// `copy` or `all`, is exported without becoming a global.
 func export(names []string) string {
-	taken := map[string]bool{"VERDICTS": true, "REPORT_DIGEST": true, "SCOPE": true, "BOUNDARY": true, "property": true}
+	taken := map[string]bool{"VERDICTS": true, "REPORT_DIGEST": true, "SCOPE": true, "BOUNDARY": true}
 	tree, _ := syntax.ParseText(runtime)
 	for _, name := range bound(tree.Body...) {
 		taken[name] = true
@@ -183,14 +183,14 @@ func export(names []string) string {
 	var late []string
 	for _, name := range names {
 		if all = append(all, quote(name)); taken[name] {
-			late = append(late, quote(name)+": property(lambda _: "+private(name)+")")
+			late = append(late, quote(name)+": "+private(name))
 		} else {
 			fmt.Fprintf(&b, "\n%s = %s", name, private(name))
 		}
 	}
 	fmt.Fprintf(&b, "\n__all__ = [%s]\n", strings.Join(all, ", "))
 	if late != nil {
-		fmt.Fprintf(&b, "sys.modules[__name__].__class__ = type(\"Guards\", (types.ModuleType,), {%s})\n", strings.Join(late, ", "))
+		fmt.Fprintf(&b, "_export({%s})\n", strings.Join(late, ", "))
 	}
 	return b.String()
 }

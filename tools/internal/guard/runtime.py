@@ -259,6 +259,16 @@ def _like(original: _F, name: str) -> Callable[[Any], _F]:
     return decorate
 
 
+def _export(guards: dict[str, Any]) -> None:
+    """Makes guards attributes of this module, although its globals have other uses for their names."""
+
+    class Guards(types.ModuleType):
+        def __getattribute__(self, name: str) -> Any:
+            return guards[name] if name in guards else super().__getattribute__(name)
+
+    sys.modules[__name__].__class__ = Guards
+
+
 def _explicit(error: BaseException) -> bool:
     """Reports whether a bare raised() lets out an exception."""
     trace = error.__traceback__
