@@ -3,6 +3,7 @@ package admit
 import (
 	"slices"
 
+	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -18,12 +19,19 @@ func (l *lowerer) target(name string) *local {
 
 func (l *lowerer) assignment(s *syntax.Assign) *ir.Node {
 	if name, ok := s.Targets[0].(*syntax.Name); ok && len(s.Targets) == 1 {
+		if n := l.storeIterable(name, s.Value); n != nil {
+			return n
+		}
 		if meaning := l.callable(name.ID, s.Value); meaning != nil {
 			l.set(l.target(name.ID), &binding{static: meaning})
 			return ir.NewNone()
 		}
 	}
-	value := l.expr(s.Value)
+	_, unpacks := s.Targets[0].(*syntax.Tuple)
+	if unpacks && len(s.Targets) == 1 && l.isFused(s.Value) && (!l.isLazy(s.Value) || l.readsOnly(l.listOf(s.Value))) {
+		return l.unpackIterator(s.Targets[0], s.Value)
+	}
+	value := l.anyExpr(s.Value)
 	if len(s.Targets) == 1 {
 		return l.bind(s.Targets[0], value)
 	}
@@ -32,12 +40,31 @@ func (l *lowerer) assignment(s *syntax.Assign) *ir.Node {
 	})
 }
 
+// unpackIterator lowers `a, b = iterator`. Python stops one item past the targets.
+func (l *lowerer) unpackIterator(target, value syntax.Expr) *ir.Node {
+	targets, star := elements(target)
+	if star >= 0 || len(l.listOf(value).Escapes(nil)) == 0 {
+		return l.bind(target, l.listOf(value))
+	}
+	it := l.iterate(value)
+	taken := l.with1(lesser(it.count, ir.NewInt(int64(len(targets)+1))), func(count *ir.Node) *ir.Node {
+		i := temp(ir.Int)
+		var item *ir.Node
+		l.within(nil, func() *ir.Node {
+			item = it.at(i.Load())
+			return nil
+		})
+		return ir.NewBinder(ir.Build, ir.ListOf(item.Type), i, ir.NewInt(0), count, item)
+	})
+	return l.bind(target, then(it.setup, taken))
+}
+
 // callable returns the function, class or module that e is, or nil if it is a value.
 func (l *lowerer) callable(name string, e syntax.Expr) entity {
 	if lambda, ok := e.(*syntax.Lambda); ok {
 		return l.nestedFunction(lambda, lambdaDef(name, lambda))
 	}
-	switch meaning := l.static(e).(type) {
+	switch meaning := l.staticIfAny(e).(type) {
 	case *class, *module:
 		return meaning
 	case *function:
@@ -45,11 +72,32 @@ func (l *lowerer) callable(name string, e syntax.Expr) entity {
 			return meaning
 		}
 	case library:
-		if _, why := l.attempt(func() *ir.Node { return l.entityValue(meaning, name) }); why != nil {
+		if _, why := l.attempt(func() *ir.Node { return l.entityValue(meaning, name) }); why != nil && (closure.IsBuiltin(string(meaning)) || l.onlyCalled(name)) {
 			return meaning
 		}
 	}
 	return nil
+}
+
+// staticIfAny is static, but leaves a refusal to whatever lowers e next.
+func (l *lowerer) staticIfAny(e syntax.Expr) (meaning entity) {
+	l.attempt(func() *ir.Node {
+		meaning = l.static(e)
+		return nil
+	})
+	return meaning
+}
+
+// onlyCalled reports whether the local name is read, and only to be called.
+func (l *lowerer) onlyCalled(name string) bool {
+	uses := slices.DeleteFunc(closure.Mentions(l.inst.fn.def)[name], func(m *closure.Mention) bool {
+		use, ok := m.Node.(*syntax.Name)
+		return !ok || use.Ctx != syntax.Load
+	})
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(m *closure.Mention) bool {
+		call, ok := m.Parent.Node.(*syntax.Call)
+		return !ok || call.Func != m.Node
+	})
 }
 
 func (l *lowerer) annotatedAssignment(s *syntax.AnnAssign) *ir.Node {
@@ -59,10 +107,10 @@ func (l *lowerer) annotatedAssignment(s *syntax.AnnAssign) *ir.Node {
 		return ir.NewNone()
 	case s.Value == nil:
 		panic(l.refusal("unsupported-statement", "remove it", "an annotation of this target, with no value, is not modelled"))
-	case !isName || l.callable(name.ID, s.Value) != nil:
+	case !isName || l.isFused(s.Value) || l.callable(name.ID, s.Value) != nil:
 		return l.assignment(&syntax.Assign{Targets: []syntax.Expr{s.Target}, Value: s.Value})
 	}
-	value := l.expr(s.Value)
+	value := l.anyExpr(s.Value)
 	return l.assign(l.target(name.ID), name.Span, value, l.hint(s.Annotation))
 }
 
@@ -71,6 +119,9 @@ func (l *lowerer) bind(target syntax.Expr, value *ir.Node) *ir.Node {
 	if value.Type == ir.Never || l.env == nil {
 		l.env = nil
 		return value
+	}
+	if _, isName := target.(*syntax.Name); !isName && isUnseen(value.Type) {
+		l.expr(l.quote(value))
 	}
 	switch t := target.(type) {
 	case *syntax.Name:

@@ -294,6 +294,9 @@ func (l *lowerer) objectBinary(name string, a, b *ir.Node) *ir.Node {
 }
 
 func (l *lowerer) objectTruth(n *ir.Node) *ir.Node {
+	if n.Type.Decl.Module == Unseen().Decl.Module {
+		return l.unseenTruth(n)
+	}
 	if result := l.dunder(n, "__bool__"); result != nil {
 		return l.coerce(result, ir.Bool, "the result of __bool__")
 	}

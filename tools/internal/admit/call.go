@@ -11,13 +11,6 @@ import (
 )
 
 func (l *lowerer) call(call *syntax.Call) *ir.Node {
-	if l.s.options.Opaque && l.inst != nil && l.clause == nil && l.unit.origin == ir.User {
-		return l.callOrOpaque(call)
-	}
-	return l.modelledCall(call)
-}
-
-func (l *lowerer) modelledCall(call *syntax.Call) *ir.Node {
 	attr, _ := call.Func.(*syntax.Attribute)
 	if attr != nil {
 		if n := l.specialMethod(attr, call); n != nil {
@@ -344,7 +337,8 @@ func (l *lowerer) callFunction(fn *function, class *class, recv *ir.Node, call *
 
 func (l *lowerer) invoke(fn *function, r request, recv *ir.Node, call *syntax.Call) *ir.Node {
 	l.admitted(fn, func() { l.s.signature(fn) })
-	return l.withArguments(recv, call, l.plainArgument, func(args []argument) *ir.Node {
+	lower := func(_ int, _ string, e syntax.Expr) *ir.Node { return l.anyExpr(e) }
+	return l.withArguments(recv, call, lower, func(args []argument) *ir.Node {
 		params := fn.explicit()
 		values, problem := l.place(params, args)
 		if problem != "" {
@@ -415,7 +409,7 @@ func (s *Session) fit(fn *function, r *request, values []*ir.Node) {
 			} else {
 				r.declared = false
 			}
-		case p.shape.has(unknownForm), !contract && p.shape.has(variableForm, abstractForm):
+		case p.shape.has(unknownForm), isUnseen(v.Type), !contract && p.shape.has(variableForm, abstractForm):
 			r.declared = false
 		case p.shape.has(classForm) && !contract && l.declaredType(p, nil) != v.Type:
 			r.declared = false

@@ -201,6 +201,8 @@ func (l *lowerer) entityValue(meaning entity, name string) *ir.Node {
 		return &value
 	case *building:
 		panic(l.refusal("unsupported-init", "assign every attribute first, and use self in a later statement", "self is used before the object is complete"))
+	case *storedIterable:
+		panic(l.storedIterator("`" + name + "`"))
 	case unusable:
 		panic(l.refusal("unsupported-name", "", "`%s` cannot be used here: %s", name, meaning))
 	case caught:

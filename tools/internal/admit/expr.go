@@ -7,8 +7,7 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
 
-// expr lowers e. It may be called again on the same e. A place is lowered as a place.
-func (l *lowerer) expr(e syntax.Expr) *ir.Node {
+func (l *lowerer) modelled(e syntax.Expr) *ir.Node {
 	if c, ok := e.(*syntax.Constant); ok {
 		if n, quoted := c.Value.(*ir.Node); quoted {
 			return n
@@ -176,9 +175,9 @@ func (l *lowerer) test(e syntax.Expr) (cond *ir.Node, yes, no env) {
 	cond = l.at(e, func() *ir.Node {
 		if w, ok := e.(*syntax.NamedExpr); ok { // so that the test is of the name
 			assign := l.assignWalrus(w)
-			return then([]*ir.Node{assign}, l.truth(l.expr(w.Target)))
+			return then([]*ir.Node{assign}, l.truth(l.anyExpr(w.Target)))
 		}
-		return l.truth(l.expr(e))
+		return l.truth(l.anyExpr(e))
 	})
 	return cond, l.narrow(l.env, cond, true), l.narrow(l.env, cond, false)
 }
@@ -251,7 +250,7 @@ func (l *lowerer) assignWalrus(e *syntax.NamedExpr) *ir.Node {
 	if x == nil || l.clause != nil {
 		panic(l.refusal("unsupported-walrus", "repeat the expression", "`:=` is not admitted here"))
 	}
-	value := l.expr(e.Value)
+	value := l.anyExpr(e.Value)
 	if l.depth == 0 || l.env == nil {
 		return l.bind(e.Target, value)
 	}

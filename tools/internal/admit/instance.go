@@ -150,6 +150,13 @@ func (s *Session) declaredRequest(fn *function) request {
 			r.types = append(r.types, l.receivers(fn))
 			continue
 		}
+		if s.options.Opaque && p.shape.has(unknownForm) && p.kind != ir.Variadic && !fn.hasContract() {
+			r.types = append(r.types, Unseen())
+			if p.value != nil {
+				r.types[i] = ir.UnionOf(Unseen(), p.value.Type)
+			}
+			continue
+		}
 		if p.unmodelled != nil {
 			panic(p.unmodelled)
 		}
@@ -296,7 +303,7 @@ func (l *lowerer) lowerBody(start frame, first int) {
 		if grew && in.recursive { // what called it saw too little
 			l.s.forget(first)
 		}
-		if l.dirty || grew && (in.recursive || l.returns > 1) {
+		if l.dirty || grew && (in.recursive || l.returns > 1 || l.misfit != nil) {
 			continue
 		}
 		if why = cmp.Or(l.refused, why); why == nil && l.returns == 0 {
@@ -350,7 +357,7 @@ func (l *lowerer) leave(value *ir.Node, what string) *ir.Node {
 		return value
 	}
 	result := in.f.Result
-	if in.infers {
+	if in.infers = in.infers || isUnseen(value.Type); in.infers {
 		if result.Type = join(result.Type, value.Type); len(result.Type.Key()) > maxTypeKey {
 			panic(l.unstableTypes())
 		}

@@ -34,10 +34,11 @@ func (l *lowerer) repeat(s syntax.Stmt, counter *ir.Var, once func() env) (head,
 	panic(l.unstableTypes())
 }
 
-func (l *lowerer) whileLoop(s *syntax.While) *ir.Node {
+// whileLoop lowers s, which is the statement written or stands for it.
+func (l *lowerer) whileLoop(written syntax.Stmt, s *syntax.While) *ir.Node {
 	var cond, body *ir.Node
 	counter := temp(ir.Int)
-	head, done, breaks := l.repeat(s, counter, func() (no env) {
+	head, done, breaks := l.repeat(written, counter, func() (no env) {
 		var yes env
 		cond, yes, no = l.test(s.Test)
 		body, l.env = l.under(yes, func() *ir.Node { return l.block(s.Body) })
@@ -45,7 +46,7 @@ func (l *lowerer) whileLoop(s *syntax.While) *ir.Node {
 	})
 	l.env = head
 	n := ir.New(ir.While, ir.None, cond, body, nil)
-	n.Loop = l.describeLoop(s, s.Clauses, counter, nil)
+	n.Loop = l.describeLoop(written, s.Clauses, counter, nil)
 	return l.finishLoop(n, s.Orelse, done, breaks)
 }
 
@@ -59,6 +60,11 @@ func (l *lowerer) finishLoop(n *ir.Node, orelse []syntax.Stmt, done, breaks env)
 func (l *lowerer) forLoop(s *syntax.For) *ir.Node {
 	if s.IsAsync {
 		panic(l.refusal("unsupported-async", "move the logic to a plain function", "`async for` is not modelled"))
+	}
+	if l.takesSteps() {
+		if n := l.unseenLoop(s); n != nil {
+			return n
+		}
 	}
 	var it *iteration
 	l.at(s.Iter, func() *ir.Node {
@@ -89,6 +95,9 @@ func (l *lowerer) forLoop(s *syntax.For) *ir.Node {
 	n := ir.New(ir.For, ir.None, it.count, body, nil)
 	n.Loop = l.describeLoop(s, s.Clauses, counter, targets)
 	walked := l.walked(it, keep, element)
+	if l.onlyRevalues(s, it, body) {
+		walked = nil
+	}
 	changed := func(v *ir.Var) bool { return l.disturbs(body, v.Load()) }
 	if slices.ContainsFunc(it.frozen, changed) {
 		panic(l.refusal("unsupported-iteration", "make it a list first", "the loop changes what its lazy iterator reads"))

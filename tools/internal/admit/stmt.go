@@ -70,12 +70,12 @@ func (l *lowerer) statement(s syntax.Stmt) *ir.Node {
 		if isEllipsis(s.Value) {
 			return ir.NewNone()
 		}
-		return l.expr(s.Value)
+		return l.anyExpr(s.Value)
 	case *syntax.Return:
 		if s.Value == nil {
 			return l.leave(ir.NewNone(), "the result")
 		}
-		return l.leave(l.expr(s.Value), "the result")
+		return l.leave(l.anyExpr(s.Value), "the result")
 	case *syntax.Assign:
 		return l.assignment(s)
 	case *syntax.AnnAssign:
@@ -87,7 +87,7 @@ func (l *lowerer) statement(s syntax.Stmt) *ir.Node {
 	case *syntax.If:
 		return branches(l.fork(s.Test, func() *ir.Node { return l.block(s.Body) }, func() *ir.Node { return l.block(s.Orelse) }))
 	case *syntax.While:
-		return l.whileLoop(s)
+		return l.whileLoop(s, s)
 	case *syntax.For:
 		return l.forLoop(s)
 	case *syntax.Break:
@@ -116,6 +116,9 @@ func (l *lowerer) statement(s syntax.Stmt) *ir.Node {
 	case *syntax.Nonlocal:
 		panic(l.refusal("unsupported-nonlocal", "return the new value, or keep it in a list", "`nonlocal` is not modelled"))
 	case *syntax.With:
+		if l.takesSteps() && !s.IsAsync {
+			return l.withStatement(s.Items, s.Body)
+		}
 		panic(l.refusal("unsupported-with", "use try and finally, or move the logic out of the block", "context managers are not modelled"))
 	case *syntax.ClassDef:
 		panic(l.refusal("unsupported-local-class", "define it at the top level", "a class inside a function is not modelled"))

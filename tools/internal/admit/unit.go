@@ -466,7 +466,11 @@ func (l *lowerer) nonlocal(name string) entity {
 
 // external returns the built-in or library name that e means, such as "range" or "math.gcd", or "".
 func (l *lowerer) external(e syntax.Expr) string {
-	name, _ := l.static(e).(library)
+	static := l.static
+	if l.takesSteps() {
+		static = l.staticIfAny
+	}
+	name, _ := static(e).(library)
 	return string(name)
 }
 
