@@ -43,7 +43,7 @@ func TestEvidenceIsBoundToItsInputs(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			top := t.TempDir()
-			expect(t, 0, exec.Command("cp", "-RL", w.path("bazel-bin/"+c.pkg+"/verify.sh.runfiles/."), top))
+			expect(t, 0, exec.Command("cp", "-RLT", w.path("bazel-bin/"+c.pkg+"/verify.sh.runfiles"), top))
 			expect(t, 0, exec.Command("chmod", "-R", "u+w", top))
 			files := &workspace{dir: top + "/_main"}
 			expect(t, 0, files.command(c.pkg+"/verify.sh"))

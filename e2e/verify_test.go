@@ -95,6 +95,7 @@ func TestThirdPartyCodeIsCheckedWhereItIsUsed(t *testing.T) {
 
 func TestSidecarsAndShards(t *testing.T) {
 	w := shared()
+	expect(t, success, w.launcher("clean"))
 	w.bazel(t, success, "test", "//lemmas:verify").wantExecuted(t, "VeripyProve", "//lemmas:lemmas", "//lemmas:lemmas")
 	wantText(t, w.testlog(t, "lemmas/verify", "test.xml"), `name="twice"`, `name="following"`)
 
