@@ -37,7 +37,7 @@ func (g *Guesser) candidates(sites []vc.Site) map[*ir.Loop][]*guess {
 	}
 	spec := newSpec(g.unit)
 	for _, l := range g.loops {
-		formulas := slices.Concat(spec.guesses(l, g.tier), l.searches(), l.pointwise(), l.collections())
+		formulas := slices.Concat(spec.guesses(l, g.tier), l.searches(), l.pointwise(), l.collections(), l.sums(spec.total))
 		if g.tier > 1 {
 			formulas = append(formulas, l.elements()...)
 		}
@@ -100,25 +100,17 @@ func (l *loop) pointwise() (out []*ir.Node) {
 		}
 		first := l.initial(s)
 		// part returns operand i of the rounds' changes to s, if they all do op.
-		part := func(op ir.Op, i int) (e *ir.Node) {
+		part := func(op ir.Op, i int) *ir.Node {
 			if !l.always(s.Var, func(next *ir.Node) bool { return next.Op == op && equal(next.Args[0], s) }) {
 				return nil
 			}
-			for _, r := range slices.Backward(l.rounds) {
-				if !r.repeats() {
-					continue
-				}
+			return replace(l.byRound(func(r round) *ir.Node {
 				value := r.values[s.Var].Args[i]
 				if op == ir.Concat && value.Op == ir.MakeSeq && len(value.Args) == 1 {
-					value = value.Args[0]
+					return value.Args[0]
 				}
-				if e == nil || equal(e, value) || e.Type != value.Type || r.test() == nil {
-					e = value
-				} else {
-					e = ir.New(ir.Cond, e.Type, r.test(), value, e)
-				}
-			}
-			return replace(e, s, first)
+				return value
+			}), s, first)
 		}
 		for _, p := range l.progress {
 			j := &ir.Var{Type: ir.Int}
@@ -153,6 +145,47 @@ func (l *loop) pointwise() (out []*ir.Node) {
 				if j != i && !equal(i, j) {
 					out = append(out, forall(i, add(j, ir.NewInt(1)), same))
 				}
+			}
+		}
+	}
+	return out
+}
+
+// byRound returns the expression that is value(r) in each round r that repeats, or nil.
+func (l *loop) byRound(value func(round) *ir.Node) (e *ir.Node) {
+	for _, r := range slices.Backward(l.rounds) {
+		if !r.repeats() {
+			continue
+		}
+		if v := value(r); e == nil || equal(e, v) || e.Type != v.Type || r.test() == nil {
+			e = v
+		} else {
+			e = ir.New(ir.Cond, e.Type, r.test(), v, e)
+		}
+	}
+	return e
+}
+
+// sums says that an integer is the total of what was added to it.
+func (l *loop) sums(total *ir.Func) (out []*ir.Node) {
+	for _, view := range l.ofType(ir.Int, true) {
+		v, j := view.expr, &ir.Var{Type: ir.Int}
+		if total == nil || v.Op != ir.Load || len(l.progress) == 0 {
+			continue
+		}
+		added := l.byRound(func(r round) *ir.Node {
+			switch next := r.values[v.Var]; {
+			case next == nil:
+				return ir.NewInt(0)
+			case next.Op == ir.Add && equal(next.Args[0], v):
+				return next.Args[1]
+			}
+			return unknownOf(ir.Int)
+		})
+		if p := l.progress[0]; added != nil && added.Op != ir.Const {
+			if term := l.at(p, added, j.Load()); term != nil {
+				terms := ir.NewBinder(ir.Build, ir.ListOf(ir.Int), j, p.lo, p.hi, term)
+				out = append(out, eq(v, add(l.initial(v), ir.NewCall(total, terms))))
 			}
 		}
 	}

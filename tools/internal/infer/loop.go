@@ -16,6 +16,7 @@ type loop struct {
 	rounds   []round  // the ways through one iteration
 	views    []view
 	progress []progress
+	partOf   map[*ir.Node]*ir.Node // candidates that are of no use if another holds
 	sample
 }
 
@@ -35,7 +36,7 @@ type progress struct {
 
 func newLoop(site vc.Site) *loop {
 	n := site.Node
-	l := &loop{fn: site.Func, node: n, modified: map[*ir.Var]bool{n.Loop.Counter: true}, before: bindings{}}
+	l := &loop{fn: site.Func, node: n, modified: map[*ir.Var]bool{n.Loop.Counter: true}, before: bindings{}, partOf: map[*ir.Node]*ir.Node{}}
 	mark := func(m *ir.Node) {
 		for _, v := range m.Modified() {
 			l.modified[v] = true

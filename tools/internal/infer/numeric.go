@@ -147,7 +147,7 @@ func (l *loop) eachTriple(visit func(form)) {
 	for i, a := range l.columns {
 		for j, b := range l.columns[:i] {
 			for k := range l.columns {
-				if a.moves && b.moves && k != i && k != j && !l.idle[j] && !l.idle[k] && !l.copies(i) {
+				if a.moves && b.moves && k != i && k != j && !l.idle[j] && !l.idle[k] && (l.idle[0] || !l.copies(i)) {
 					visit(form{{i, 1}, {j, 1}, {k, -1}})
 				}
 			}

@@ -22,14 +22,14 @@ const (
 
 // sample is what runs of the function showed at one loop's head.
 type sample struct {
-	columns []view    // integers
-	rows    [][]int64 // their values, or missing; column 0 is the counter
-	idle []bool // by column: see derived
-	guards  []*ir.Node
-	held    []int // by guard, the states in which it held
-	trials  []trial
-	states  int // in the current run
-	entry map[*ir.Var]*ir.Node // constants that hold what the loop found, in the current run
+	columns  []view    // integers
+	rows     [][]int64 // their values, or missing; column 0 is the counter
+	idle     []bool    // by column: see derived
+	guards   []*ir.Node
+	held     []int // by guard, the states in which it held
+	trials   []trial
+	states   int                  // in the current run
+	entry    map[*ir.Var]*ir.Node // constants that hold what the loop found, in the current run
 	runnable map[*ir.Node]*ir.Node
 }
 
@@ -171,7 +171,9 @@ func (l *loop) watch(frame *eval.Frame) {
 func (l *loop) survivors() (out []*guess) {
 	var guarded []*guess
 	for _, t := range l.trials {
-		if t.guards&1 != 0 {
+		if whole := l.partOf[t.formula]; whole != nil && slices.ContainsFunc(out, func(c *guess) bool { return equal(c.clause.Expr, whole) }) {
+			continue
+		} else if t.guards&1 != 0 {
 			out = append(out, chain(t.formula))
 			continue
 		}

@@ -10,12 +10,19 @@ import (
 // that, about the loop's variables and the part of the input that is done.
 type spec struct {
 	unit     *ir.Func
-	given []*ir.Node // the Boolean parts of its requires
+	given    []*ir.Node // the Boolean parts of its requires
 	formulas []*ir.Node // those of its ensures, and of what its callees require
 	values   []*ir.Node // the folds, tables and formulas that it names
+	indexed  []indexed
 	literals []int64
 	moduli   []int64
 	total    *ir.Func // the prelude's sum, if it is used
+}
+
+// indexed is a call that a clause makes for each value of a quantifier's index.
+type indexed struct {
+	index *ir.Var
+	value *ir.Node
 }
 
 func newSpec(f *ir.Func) *spec {
@@ -87,6 +94,14 @@ func (s *spec) read(n *ir.Node, asserted bool) {
 			s.name(n)
 		}
 	}
+	if n.Op == ir.Forall {
+		n.Args[2].Walk(func(m *ir.Node) bool {
+			if m.Op == ir.Call && mentions(m, n.Var) && !mentions(m, s.unit.Result) && effectFree(m) {
+				s.indexed = append(s.indexed, indexed{n.Var, m})
+			}
+			return m.Op != ir.Call
+		})
+	}
 	for _, a := range n.Args {
 		if connective {
 			s.read(a, asserted && n.Op == ir.And)
@@ -133,8 +148,22 @@ func (s *spec) guesses(l *loop, tier int) (out []*ir.Node) {
 			if !l.visible(whole) {
 				continue
 			}
-			for _, part := range append([]*ir.Node{whole, l.onCopies(whole)}, l.restricted(whole, tier)...) {
-				offer(r.valid, part)
+			first := len(out)
+			offer(r.valid, whole)
+			stated := len(out) > first
+			for _, part := range append(l.restricted(whole, tier), l.onCopies(whole)) {
+				if offer(r.valid, part); stated && tier == 1 && whole.Op == ir.Forall && len(out) > first+1 {
+					l.partOf[out[len(out)-1]] = out[first]
+				}
+			}
+		}
+	}
+	for _, e := range s.indexed {
+		for _, v := range l.ofType(e.value.Type, true) {
+			for _, i := range l.indexes() {
+				for _, at := range []*ir.Node{i, sub(i, ir.NewInt(1))} {
+					offer(v.valid, eq(v.expr, l.resolve(bindings{e.index: at}.expand(into(e.value), everything))))
+				}
 			}
 		}
 	}

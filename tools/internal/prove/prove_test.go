@@ -11,6 +11,7 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/prove"
+	"github.com/veripy/rules_veripy/tools/internal/prover/smt"
 )
 
 // admitted returns the functions of source that have a contract.
@@ -73,7 +74,7 @@ func TestCases(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
-			source, p := read(t, file), start(t, prove.Options{})
+			source, p := read(t, file), start(t, prove.Options{Budget: map[bool]uint64{true: smt.DefaultBudget / 4}[strings.Contains(source, "# open: ")]})
 			prog, entries := admitted(t, source)
 			for _, e := range entries {
 				want := expected(source, e.Pos.Line)

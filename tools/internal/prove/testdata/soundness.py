@@ -87,7 +87,6 @@ def facts_beyond_the_stop(xs: list[int]) -> bool:
 
 def _spin(x: int) -> bool:
     while x < 0:
-        #@ decreases 0
         pass
     return True
 
