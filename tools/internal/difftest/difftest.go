@@ -33,6 +33,7 @@ const (
 type Options struct {
 	Interpreter replay.Interpreter // its Python is also the model's
 	Inputs      int
+	Steps       int // of the model for one call; 0 for the default
 	Seed        uint64
 	// Extremes adds a few very large inputs, such as a string past the digit limit.
 	Extremes bool
@@ -99,6 +100,7 @@ func sample(ctx context.Context, r *Result, opts Options, yield func(string, eva
 		return
 	}
 	seen, inside, outside := map[string]bool{}, 0, 0
+	steps := cmp.Or(opts.Steps, runSteps)
 	var last eval.Input
 	try := func(in eval.Input, steps int) {
 		call := witness.Call(f, in)
@@ -125,14 +127,14 @@ func sample(ctx context.Context, r *Result, opts Options, yield func(string, eva
 		sampler.Mature()
 	}
 	for i := 0; i < draws*wanted && inside+r.Skipped/2 < wanted; i++ {
-		if try(sampler.Next(), runSteps); len(f.Params) == 0 {
+		if try(sampler.Next(), steps); len(f.Params) == 0 {
 			return
 		}
 	}
 	if inside == 0 && r.Skipped == 0 {
 		r.Reason = "no input that meets the preconditions was found"
 		if in, ok := witness.Example(ctx, &ir.Program{Python: python}, f, opts.Solver); ok {
-			try(in, runSteps)
+			try(in, steps)
 		}
 	}
 	if opts.Extremes && inside > 0 {

@@ -3,7 +3,6 @@ package difftest_test
 import (
 	"flag"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -46,7 +45,7 @@ func try(t *testing.T, sources []string) []verdict {
 				if strings.HasPrefix(d.Code, "internal") {
 					verdicts[i].fault = d.Message
 				} else if e.Func == nil && verdicts[i].refusal == "" {
-					verdicts[i].refusal = d.Code + ": " + d.Message
+					verdicts[i].refusal = d.Code
 				}
 			}
 			if e.Name == progen.Entry && e.Func != nil {
@@ -55,7 +54,7 @@ func try(t *testing.T, sources []string) []verdict {
 		}
 	}
 	p.Program()
-	results, err := difftest.Run(t.Context(), p.Files, p, funcs, difftest.Options{Interpreter: fixture.Python(t), Inputs: inputsOfProgram})
+	results, err := difftest.Run(t.Context(), p.Files, p, funcs, difftest.Options{Interpreter: fixture.Python(t), Inputs: inputsOfProgram, Steps: 15_000})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,14 +109,11 @@ func TestGeneratedProgramsAgreeWithCPython(t *testing.T) {
 			t.Errorf("only %d of %d programs could be compared", compared, seed-*firstSeed)
 			break
 		}
-		if (seed-*firstSeed)%5000 == 0 {
+		if (seed-*firstSeed)%2000 == 0 {
 			t.Logf("before seed %d: %d programs, %d calls", seed, compared, calls)
 		}
 	}
 	t.Logf("of %d programs, %d were compared, in %d calls", seed-*firstSeed, compared, calls)
 	delete(refusals, "")
-	commonest := slices.SortedFunc(maps.Keys(refusals), func(a, b string) int { return refusals[b] - refusals[a] })
-	for _, refusal := range commonest[:min(len(commonest), 25)] {
-		t.Logf("%5d refused: %s", refusals[refusal], refusal)
-	}
+	t.Logf("refused: %v", refusals)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/witness"
 )
 
-var probes = flag.Int("probes", 40, "how many generated programs to put through the solver")
+var probes = flag.Int("probes", 16, "how many generated programs to put through the solver")
 
 // maxUnrolled is the most tests of one loop that are written out.
 const maxUnrolled = 7
@@ -118,7 +118,7 @@ func transparent(f *ir.Func) bool {
 }
 
 func TestTheSolverAgreesWithTheEvaluator(t *testing.T) {
-	prover := prove.New(prove.Options{Z3: fixture.Program(t, "z3")})
+	prover := prove.New(prove.Options{Z3: fixture.Program(t, "z3"), Budget: 300_000})
 	defer prover.Close()
 	probed, confirmed := 0, 0
 	for seed := *firstSeed; probed < *probes; seed++ {

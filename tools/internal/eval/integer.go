@@ -119,6 +119,6 @@ func (m *machine) fit(n *big.Int) *big.Int {
 	if n.BitLen() > m.Size {
 		giveUp("an integer is too large")
 	}
-	m.spend(1 + len(n.Bits())/16)
+	m.spend(1 + len(n.Bits())/6)
 	return n
 }

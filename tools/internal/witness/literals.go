@@ -28,6 +28,8 @@ func collectLiterals(python ir.Python, funcs []*ir.Func) *literals {
 		funcs[i].Walk(func(n *ir.Node) bool {
 			if n.Op == ir.Const {
 				l.add(n.Type, n.Value)
+			} else if n.Op == ir.Contains || n.Op == ir.Eq {
+				l.addCode(n)
 			} else if n.Op == ir.Call && n.Func.Origin != ir.Prelude && !slices.Contains(funcs, n.Func) {
 				funcs = append(funcs, n.Func)
 			} else if n.Op == ir.Call && n.Func.Module == "re" {
@@ -37,6 +39,16 @@ func collectLiterals(python ir.Python, funcs []*ir.Func) *literals {
 		})
 	}
 	return l
+}
+
+// addCode finds the character in a test such as `"_" in s`, which is lowered to its code.
+func (l *literals) addCode(test *ir.Node) {
+	ofText := func(n *ir.Node) bool { return isText(n.Type) || len(n.Args) == 2 && isText(n.Args[0].Type) }
+	for i, a := range test.Args {
+		if code, ok := a.Value.(*big.Int); ok && a.Type == ir.Int && ofText(test.Args[1-i]) && code.Sign() >= 0 && code.BitLen() <= 21 {
+			l.add(ir.Str, ir.Seq{big.NewInt(min(code.Int64(), maxCode(ir.Str)))})
+		}
+	}
 }
 
 // addPatterns finds the patterns that a function of module re matches with.

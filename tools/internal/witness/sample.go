@@ -84,7 +84,7 @@ func (s *Sampler) chooseStyle() {
 	s.lengths, s.room = s.lengths[:0], 400
 	clear(s.earlier)
 
-	s.alphabet = []rune(pick(s, "ab", "ab", "01", "0123456789", "abcxyzABZ", "aA-_. /", "a1 ,=:\t\n", "1-+_ .e", "([{<>}])"))
+	s.alphabet = []rune(pick(s, "ab", "ab", "01", "0123456789", "abcxyzABZ", "aA-_. /", "a1 ,=:\t\n", "1-+_ .e", "11_", "1.-", "([{<>}])"))
 	switch codes := s.literals.codes; {
 	case len(codes) > 0 && s.oneIn(2):
 		s.alphabet = s.alphabet[:s.rng.IntN(3)]

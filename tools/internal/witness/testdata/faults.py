@@ -164,3 +164,9 @@ def set_order(ids: set[int]) -> list[int]:
 #@ requires len(data) > 0
 def overflow(data: bytearray) -> None:
     data[0] += 1
+
+
+# *
+#@ ensures not raised() ==> "_" not in text
+def underscore(text: str) -> int:
+    return int(text)
