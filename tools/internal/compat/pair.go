@@ -15,6 +15,9 @@ import (
 	pb "github.com/veripy/rules_veripy/tools/proto"
 )
 
+// maxAttempts bounds the products that are tried for one case.
+const maxAttempts = 7
+
 // A pair is two admitted versions of one function, and the verdict being reached.
 type pair struct {
 	*pb.Function
@@ -150,11 +153,14 @@ func (p *pair) eachCase(forms []*form, old, updated *ir.Func, prove func(*produc
 func (p *pair) byProduct(ctx context.Context, forms []*form, old, updated *ir.Func, twins [][2]*ir.Func) (bool, error) {
 	return p.eachCase(forms, old, updated, func(c *product.Case) (bool, error) {
 		var first *product.Product
+		attempts := 0
 		for candidate := range p.linker.Products(c, twins, p.try) {
 			if proved, err := p.discharge(ctx, candidate, true); proved || err != nil {
 				return proved, err
 			}
-			first = cmp.Or(first, candidate)
+			if first, attempts = cmp.Or(first, candidate), attempts+1; attempts == maxAttempts {
+				break
+			}
 		}
 		// Only the most promising gets the whole budget, and only if it seems true.
 		if p.searchWell(ctx); len(p.Candidates) > 0 {

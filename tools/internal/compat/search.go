@@ -2,6 +2,7 @@ package compat
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/compat/product"
@@ -120,19 +121,24 @@ func fits(v ir.Value, t, u *ir.Type) bool {
 // trialSamples is how many inputs a way of running loops in lockstep is tried on.
 const trialSamples = 60
 
-// try runs a product on a few inputs, to see whether its loops keep in step.
-func (p *pair) try(candidate *product.Product) product.Trial {
+// try is a [product.Trial].
+func (p *pair) try(candidate *product.Product) (inStep bool, relations int) {
 	if _, ok := witness.Example(context.Background(), &ir.Program{Python: p.python}, &ir.Func{Params: candidate.Func.Params}, nil); !ok {
-		return product.Untried
+		return true, 0
 	}
-	trial, sampler := product.Untried, witness.NewSampler(p.python, candidate.Func, 1)
+	held := maps.Clone(candidate.Relations)
+	options := eval.Options{Python: p.python, Steps: 5000, Size: 1 << 10, AtLoop: func(frame *eval.Frame, n *ir.Node) {
+		held[n.Loop] = slices.DeleteFunc(held[n.Loop], frame.Fails)
+	}}
+	sampler := witness.NewSampler(p.python, candidate.Func, 1)
 	for range trialSamples {
-		j := eval.Check(candidate.Func, sampler.Next(), eval.Options{Python: p.python, Steps: 5000})
+		j := eval.Check(candidate.Func, sampler.Next(), options)
 		if j.Status == eval.Undescribed && j.Outcome.Node != nil && j.Outcome.Node.Name == product.CodeOutOfStep {
-			return product.OutOfStep
-		} else if j.Status == eval.Holds {
-			trial = product.Passed
+			return false, 0
 		}
 	}
-	return trial
+	for _, list := range held {
+		relations += len(list)
+	}
+	return true, relations
 }

@@ -447,7 +447,7 @@ def grows_under_another_name() -> int:
     ys = xs
     for x in xs:
         if x == 1:
-            ys.append(2)  # unsupported-alias
+            ys.append(2)  # unsupported-mutation-while-iterating
     return len(ys)
 
 

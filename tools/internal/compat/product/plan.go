@@ -12,19 +12,13 @@ const (
 	maxAlignments = 4 // ways to expand them that are tried
 )
 
-// Trial says what running a product on sample inputs showed.
-type Trial int
-
-// The results of a trial.
-const (
-	Passed    Trial = iota
-	OutOfStep       // it was stuck at CodeOutOfStep
-	Untried         // no run came to an end
-)
+// A Trial runs a product on sample inputs. It reports whether the loops kept in
+// step, and how many of Product.Relations held throughout.
+type Trial func(*Product) (inStep bool, relations int)
 
 // Products yields the products of c that are worth trying to prove, the most
 // promising first. It uses try to discard those whose loops are not in step.
-func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try func(*Product) Trial) iter.Seq[*Product] {
+func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try Trial) iter.Seq[*Product] {
 	return func(yield func(*Product) bool) {
 		if old, updated := c.Funcs[0], c.Funcs[1]; len(twins) == 0 && old.Cycle != "" && updated.Cycle != "" && c.SameArguments() &&
 			old.Result.Type == updated.Result.Type && old.Pure() && updated.Pure() && !old.Varies && !updated.Varies &&
@@ -40,18 +34,13 @@ func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try func(*Product) Trial
 			}
 			var loose []Plan
 			for plan := range l.alignments(c, base, apart) {
-				inStep := false
-				for _, variant := range variants(plan) {
-					p := l.Build(c, variant)
-					trial := try(p)
-					if trial != OutOfStep && !yield(p) {
+				viable := l.variants(c, plan, try)
+				for _, p := range viable {
+					if !yield(p) {
 						return
 					}
-					if inStep = trial == Passed || trial == Untried && variant.rest == restIteration; inStep {
-						break
-					}
 				}
-				if !inStep {
+				if len(viable) == 0 {
 					plan.rest = restLoop
 					loose = append(loose, plan)
 				}
@@ -63,10 +52,23 @@ func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try func(*Product) Trial
 	}
 }
 
-func variants(plan Plan) []Plan {
-	all := []Plan{plan, plan, plan, plan}
-	all[1].peel[0], all[2].peel[1], all[3].rest = true, true, restIteration
-	return all
+// variants returns the ways to keep the loops of plan in step, the likeliest first.
+func (l *Linker) variants(c *Case, plan Plan, try Trial) (viable []*Product) {
+	plans := []Plan{plan, plan, plan, plan}
+	plans[1].rest, plans[2].peel[0], plans[3].peel[1] = restIteration, true, true
+	relations := map[*Product]int{}
+	for i, variant := range plans {
+		p := l.Build(c, variant)
+		inStep, held := try(p)
+		if relations[p] = held; inStep {
+			viable = append(viable, p)
+		}
+		if inStep && i == 0 {
+			break
+		}
+	}
+	slices.SortStableFunc(viable, func(p, q *Product) int { return relations[q] - relations[p] })
+	return viable[:min(len(viable), 2)]
 }
 
 // alignments yields plans that run loops in lockstep. Those come first in which,

@@ -76,6 +76,8 @@ type Product struct {
 	Params []int
 	// Candidates are invariants worth trying.
 	Candidates map[*ir.Loop][]*ir.Node
+	// Relations are those of Candidates that relate the two versions.
+	Relations map[*ir.Loop][]*ir.Node
 	// Lockstep holds the loops that end exactly if both versions' loops do, and so need not end.
 	Lockstep map[*ir.Loop]bool
 	// Needs are the recursive functions that it calls, which must be proved total.
@@ -164,7 +166,7 @@ func (l *Linker) prepare(c *Case, plan Plan) (*builder, [2]*side) {
 		orders: map[*ir.Var]*ir.Var{}, steps: map[string]*step{},
 		Product: &Product{
 			Func:       &ir.Func{ID: "<compat>:" + old.Name, Module: old.Module, Name: old.Name, Pos: c.Funcs[1].Pos, Contract: true, Result: temp(ir.None)},
-			Candidates: map[*ir.Loop][]*ir.Node{}, Lockstep: map[*ir.Loop]bool{},
+			Candidates: map[*ir.Loop][]*ir.Node{}, Relations: map[*ir.Loop][]*ir.Node{}, Lockstep: map[*ir.Loop]bool{},
 		},
 	}
 	b.findTwins()

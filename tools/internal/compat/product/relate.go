@@ -52,6 +52,8 @@ func (b *builder) relate(loop *ir.Loop, loops [2]*flatLoop, index [2]*ir.Node) (
 			terms[i] = append(terms[i], atHead(term))
 		}
 	}
+	single := b.Candidates[loop]
+	b.Candidates[loop] = nil
 	for _, x := range vars[0] {
 		for _, y := range vars[1] {
 			guess(together(x, y, first)...)
@@ -66,6 +68,10 @@ func (b *builder) relate(loop *ir.Loop, loops [2]*flatLoop, index [2]*ir.Node) (
 			}
 		}
 	}
+	if loops[1] != nil {
+		b.Relations[loop] = slices.Clone(b.Candidates[loop])
+	}
+	guess(single...)
 	return snapshots
 }
 

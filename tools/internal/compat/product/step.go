@@ -29,10 +29,11 @@ const (
 // A step is an uninterpreted function. It takes how the arguments are aliased,
 // the world, and the arguments.
 type step struct {
-	f       *ir.Func
-	raises  []*ir.Class // by status, from 1; any other status is a return
-	writes  []int       // the parameters
-	diverge bool
+	f         *ir.Func
+	raises    []*ir.Class // by status, from 1; any other status is a return
+	writes    []int       // the parameters
+	diverge   bool
+	effectful bool
 }
 
 // The fields of a step's outcome. The written arguments follow.
@@ -122,7 +123,7 @@ func (b *builder) stepOf(key string, funcs ...*ir.Func) *step {
 			raise(ir.Builtin("RecursionError")) // a caller may be able to see it
 		}
 	}
-	if Effectful(g) || Effectful(funcs[len(funcs)-1]) {
+	if s.effectful = slices.ContainsFunc(funcs, Effectful); s.effectful {
 		s.raises = b.unknownClasses()
 	}
 	fields := []*ir.Type{ir.Int, ir.Bool, ir.Int, orNone(g.Result.Type)}
@@ -137,7 +138,10 @@ func (b *builder) stepOf(key string, funcs ...*ir.Func) *step {
 		ID: stepModule + ":step" + strconv.Itoa(len(b.steps)), Module: stepModule, Name: g.Name, Pos: g.Pos, Params: params,
 		Result: temp(ir.TupleOf(fields...)), Contract: true, Ensures: []*ir.Clause{{Expr: ir.NewBool(true)}},
 	}
-	if !Effectful(g) {
+	if s.effectful {
+		// Any function will do for trying invariants on.
+		s.f.Body = ir.New(ir.Return, ir.Never, ir.NewConst(s.f.Result.Type, zero(s.f.Result.Type)))
+	} else {
 		s.f.Body = s.run(g)
 	}
 	return s
@@ -207,7 +211,7 @@ func (sc *scope) twinCall(n *ir.Node) *ir.Node {
 
 // step returns the call n as a use of s, which is valid where the requires of domain hold.
 func (sc *scope) step(n *ir.Node, s *step, domain *ir.Func) *ir.Node {
-	effectful := s.f.Body == nil
+	effectful := s.effectful
 	if effectful && len(sc.caught) > maxCaught {
 		return ir.NewStuck(CodeUnmodelled, "unmodelled code is called under handlers for more than "+strconv.Itoa(maxCaught)+" exception classes")
 	}
