@@ -25,7 +25,7 @@ const (
 
 // verdict is what became of one program.
 type verdict struct {
-	refusal  string // a diagnostic code
+	refusal  string // a diagnostic code, or why no call was compared
 	compared int
 	fault    string // a disagreement, or a failure of the tool
 }
@@ -54,7 +54,7 @@ func try(t *testing.T, sources []string) []verdict {
 		}
 	}
 	p.Program()
-	results, err := difftest.Run(t.Context(), p.Files, p, funcs, difftest.Options{Interpreter: fixture.Python(t), Inputs: inputsOfProgram, Steps: 15_000})
+	results, err := difftest.Run(t.Context(), p.Files, p, funcs, difftest.Options{Interpreter: fixture.Python(t), Inputs: inputsOfProgram, Steps: 50_000})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,6 +66,8 @@ func try(t *testing.T, sources []string) []verdict {
 			v.fault = r.Reason
 		} else if err := r.Func.Check(); err != nil {
 			v.fault = err.Error()
+		} else if r.Compared == 0 {
+			v.refusal = r.Reason
 		}
 	}
 	return verdicts
@@ -115,5 +117,5 @@ func TestGeneratedProgramsAgreeWithCPython(t *testing.T) {
 	}
 	t.Logf("of %d programs, %d were compared, in %d calls", seed-*firstSeed, compared, calls)
 	delete(refusals, "")
-	t.Logf("refused: %v", refusals)
+	t.Logf("not compared: %v", refusals)
 }
