@@ -29,13 +29,14 @@ type Found struct {
 
 // Guesser proposes ever larger sets of hints for one function.
 type Guesser struct {
-	prog    *ir.Program
-	unit    *ir.Func
-	backend prover.Backend
-	given   map[*ir.Loop][]*ir.Clause
-	hints   vc.Hints
-	tier    int
-	loops   []*loop
+	prog     *ir.Program
+	unit     *ir.Func
+	backend  prover.Backend
+	given    map[*ir.Loop][]*ir.Clause
+	hints    vc.Hints
+	tier     int
+	insisted int
+	loops    []*loop
 }
 
 // New returns a Guesser for f, which also tries the given candidates.
@@ -124,6 +125,9 @@ func (g *Guesser) houdini(ctx context.Context, candidates map[*ir.Loop][]*guess)
 		}
 		isGuess := func(ob *vc.Obligation) bool { return guessed[ob.Clause] != nil }
 		found, err := g.check(ctx, g.hints, prover.Glance, isGuess)
+		if err == nil {
+			err = g.insist(ctx, found)
+		}
 		if err != nil || !found.any(isGuess) {
 			return found, err
 		}
@@ -144,6 +148,26 @@ func (g *Guesser) houdini(ctx context.Context, candidates map[*ir.Loop][]*guess)
 			candidates[loop] = kept
 		}
 	}
+}
+
+// maxInsisted is how many goals of one function that ran out of steps get more.
+const maxInsisted = 4
+
+func (g *Guesser) insist(ctx context.Context, found *Found) error {
+	q := found.Conditions.Query
+	outcomes, err := g.backend.Prove(ctx, q, logic.Select(q.Steps, func(id int) bool {
+		if !found.Outcomes[id].Spent || g.insisted >= maxInsisted {
+			return false
+		}
+		g.insisted++
+		return true
+	}), prover.Short)
+	for id, o := range outcomes {
+		if found.Outcomes[id] = o; o.Proved {
+			g.insisted--
+		}
+	}
+	return err
 }
 
 // measures tries further measures for the loops and the recursion that need them.

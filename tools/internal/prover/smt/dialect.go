@@ -17,13 +17,14 @@ type Dialect struct {
 	// Each asks for the number of steps taken so far, if the solver tells.
 	begin string
 	check func(steps uint64) string
-	warm  string // makes the solver set itself up, before the first script is ready
+	warm  string // undoes the last script's options, and has the solver set itself up
 }
 
 // attempt is one way to ask. No one way suits every goal.
 type attempt struct {
 	logic.Extras
 	models bool   // also instantiate quantifiers from candidate models
+	other  bool   // use the solver's other arithmetic and order of cases
 	share  uint64 // the part of the budget that each goal gets is 1/share
 }
 
@@ -35,17 +36,25 @@ func attempts(effort prover.Effort) []attempt {
 	case prover.Short:
 		return []attempt{{share: 15}, {Extras: native, share: 30}, {Extras: rare, share: 30}}
 	}
-	return []attempt{{Extras: rare, share: 10}, {share: 1}, {Extras: both, share: 10}, {Extras: native, share: 3}, {Extras: both, models: true, share: 3}}
+	return []attempt{{Extras: rare, share: 10}, {other: true, share: 1}, {Extras: both, share: 10}, {Extras: native, share: 3}, {Extras: both, models: true, share: 3}}
 }
 
 // Z3 returns the dialect of Z3.
 func Z3() *Dialect {
 	const count = "(get-info :rlimit)\n"
 	return &Dialect{
-		Name: "z3", args: []string{"-in"}, begin: count, warm: "(set-option :rlimit 0)\n(declare-sort Warm 0)\n",
+		Name: "z3", args: []string{"-in"}, begin: count, warm: "(set-option :rlimit 0)\n(set-option :smt.arith.solver 6)\n(set-option :smt.arith.nl true)\n(set-option :smt.case_split 1)\n(declare-sort Warm 0)\n",
 		options: func(a attempt, _ uint64, seed int) string {
+			arithmetic, cases := 2, 1 // the simpler solver is a fifth quicker on linear goals
+			if a.Native || a.other {
+				arithmetic = 6
+			}
+			if a.other {
+				cases = 3
+			}
 			return fmt.Sprintf("(set-option :auto_config false)\n(set-option :smt.mbqi %t)\n(set-option :smt.arith.nl %t)\n"+
-				"(set-option :smt.random_seed %d)\n", a.models, a.Native, seed)
+				"(set-option :smt.arith.solver %d)\n(set-option :smt.case_split %d)\n(set-option :smt.random_seed %d)\n",
+				a.models, a.Native, arithmetic, cases, seed)
 		},
 		// A limit that stayed on could cancel a push, and leave the scopes out of step.
 		check: func(steps uint64) string {
