@@ -60,6 +60,9 @@ func (l *lowerer) lenCall(e syntax.Expr) *ir.Node {
 		it := l.iterate(e)
 		return l.after(it.setup, l.prelude("machine_index", greater(it.count, ir.NewInt(0))))
 	}
+	if members := l.enumeration(e); members != nil {
+		return lengthOf(members)
+	}
 	if dict, _ := l.dictView(e); dict != nil {
 		return lengthOf(dict)
 	}

@@ -36,6 +36,35 @@ type generator struct {
 
 // generatorOf returns the loops of e, or nil if it is no comprehension, map or filter.
 func (l *lowerer) generatorOf(e syntax.Expr) *generator {
+	g := l.loopsIn(e)
+	if _, eager := e.(*syntax.ListComp); g == nil || eager {
+		return g
+	}
+	step := g.step
+	g.step = func(element *ir.Node, f fold) *ir.Node {
+		n := step(element, f)
+		if mayStop(n) {
+			panic(l.refusal("unsupported-iterator", "use a list comprehension", "a StopIteration here would not reach the caller as it is"))
+		}
+		return n
+	}
+	return g
+}
+
+// mayStop reports whether n, or what it calls, names StopIteration as something raised.
+func mayStop(n *ir.Node) bool {
+	stop := ir.Builtin("StopIteration")
+	raises := func(m *ir.Node) bool {
+		return m.Op != ir.Handler && slices.ContainsFunc(m.Classes, func(c *ir.Class) bool { return c.Extends(stop) })
+	}
+	return n.Any(func(m *ir.Node) bool {
+		return raises(m) || m.Op == ir.Call && m.Func.Origin != ir.Prelude && slices.ContainsFunc(ir.Closure(m.Func), func(f *ir.Func) bool {
+			return slices.ContainsFunc(f.Roots(), func(root *ir.Node) bool { return root.Any(raises) })
+		})
+	})
+}
+
+func (l *lowerer) loopsIn(e syntax.Expr) *generator {
 	element := func(e syntax.Expr) func() *ir.Node { return func() *ir.Node { return l.expr(e) } }
 	switch e := e.(type) {
 	case *syntax.GeneratorExp:
@@ -175,7 +204,7 @@ func (l *lowerer) comprehension(e syntax.Expr) *ir.Node {
 	case *syntax.ListComp:
 		return l.constructor("list", e)
 	case *syntax.SetComp:
-		return l.constructor("set", &syntax.GeneratorExp{Span: e.Span, Elt: e.Elt, Generators: e.Generators})
+		return l.constructor("set", &syntax.ListComp{Span: e.Span, Elt: e.Elt, Generators: e.Generators})
 	case *syntax.DictComp:
 		pairs := l.clauses(e.Generators, func() *ir.Node {
 			return l.with(l.exprs(e.Key, e.Value), func(ops []*ir.Node) *ir.Node { return tupleOf(ops...) })

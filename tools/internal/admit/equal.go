@@ -311,6 +311,15 @@ func (l *lowerer) orderFields(op syntax.Operator, a, b *ir.Node) *ir.Node {
 
 // orderSequences compares the first elements that differ, or else the lengths.
 func (l *lowerer) orderSequences(op syntax.Operator, a, b *ir.Node) *ir.Node {
+	if op != syntax.Lt && a.Type == b.Type && l.plain(a.Type) && l.sortable(a.Type) {
+		// In a total order one comparison serves for all four, so facts about one apply to the others.
+		if op == syntax.Gt {
+			return l.orderSequences(syntax.Lt, b, a)
+		} else if op == syntax.LtE {
+			a, b = b, a
+		}
+		return not(l.orderSequences(syntax.Lt, a, b))
+	}
 	shorter, byLength := lesser(lengthOf(a), lengthOf(b)), orderInts(op, lengthOf(a), lengthOf(b))
 	var first *ir.Node
 	switch common := l.commonPlain(ir.ListOf(a.Type.Elem()), ir.ListOf(b.Type.Elem())); {
@@ -388,6 +397,9 @@ func (l *lowerer) contains(item *ir.Node, container syntax.Expr) *ir.Node {
 	if l.callOf(container, "range") != nil && isInteger(item.Type) {
 		it := l.iterate(container)
 		return l.after(it.setup, l.with1(l.integer(item), it.inRange))
+	}
+	if l.enumeration(container) != nil {
+		panic(l.refusal("unsupported-operator", "use isinstance, or compare values", "what `in` means for an enumeration depends on the version of Python"))
 	}
 	if l.isFused(container) {
 		return l.among(l.iterate(container), item)

@@ -63,7 +63,7 @@ func (l *lowerer) isLazy(e syntax.Expr) bool {
 // isFused reports whether e can be iterated, but has no value of its own.
 func (l *lowerer) isFused(e syntax.Expr) bool {
 	dict, _ := l.dictView(e)
-	return dict != nil || l.isLazy(e) || l.callOf(e, "range") != nil || l.storedAt(e) != nil
+	return dict != nil || l.isLazy(e) || l.callOf(e, "range") != nil || l.storedAt(e) != nil || l.enumeration(e) != nil
 }
 
 func (l *lowerer) storedIterator(what string) any {
@@ -81,6 +81,9 @@ func (l *lowerer) iterate(e syntax.Expr) *iteration {
 	if dict, view := l.dictView(e); dict != nil {
 		it := &iteration{}
 		return l.iterateKeys(it, l.hold(it, dict), view)
+	}
+	if members := l.enumeration(e); members != nil {
+		return l.iterateValue(members)
 	}
 	call, ok := e.(*syntax.Call)
 	if !ok {

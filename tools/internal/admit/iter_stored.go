@@ -23,7 +23,7 @@ type storedIterable struct {
 
 // storeIterable lowers `name = e` if e has no value of its own, or returns nil.
 func (l *lowerer) storeIterable(name *syntax.Name, e syntax.Expr) *ir.Node {
-	if l.inst == nil || !l.isFused(e) {
+	if l.inst == nil || !l.isFused(e) || l.enumeration(e) != nil {
 		return nil
 	}
 	uses := 0

@@ -14,7 +14,7 @@ from divisibility import (
 # @ ensures result >= 0 and (result == 0) == (a == 0 and b == 0)
 # @ ensures result != 0 ==> a % result == 0 and b % result == 0
 # @ ensures b == 0 ==> result == abs(a)
-# @ ensures a == 0 ==> result == abs(b)
+# @ ensures a == 0 or a == b ==> result == abs(b)
 # @ decreases abs(b)
 @models("math.gcd")
 def gcd(a: int, b: int, /) -> int:
@@ -77,21 +77,21 @@ def gcd_steps(a: int, b: int, c: int, d: int) -> None:
 
 
 # @ requires a != 0 and b != 0
-# @ ensures abs(a // gcd(a, b) * b) * gcd(a, b) == abs(a * b)
-# @ ensures abs(a // gcd(a, b) * b) % a == 0 and abs(a // gcd(a, b) * b) % b == 0
-def common_multiple(a: int, b: int) -> None:
+# @ requires m == abs(a // gcd(a, b) * b)
+# @ ensures m * gcd(a, b) == abs(a * b) and m % a == 0 and m % b == 0
+def common_multiple(a: int, b: int, m: int) -> None:
     g = gcd(a, b)
     products_agree(b, a, g * (a // g))
     products_agree(a // g, b, g * (b // g))
     products_agree(b // g, a, g * (a // g))
-    products_agree(a // g * b, g, g)
     if a // g * b >= 0:
-        assert abs(a // g * b) == a // g * b
-        division_is_unique(a // g * b, a, b // g, 0)
-        division_is_unique(a // g * b, b, a // g, 0)
+        products_agree(g, m, a // g * b)
+        division_is_unique(m, a, b // g, 0)
+        division_is_unique(m, b, a // g, 0)
     else:
-        division_is_unique(-(a // g * b), a, -(b // g), 0)
-        division_is_unique(-(a // g * b), b, -(a // g), 0)
+        products_agree(g, m, -(a // g * b))
+        division_is_unique(m, a, -(b // g), 0)
+        division_is_unique(m, b, -(a // g), 0)
 
 
 # @ ensures result >= 0 and (result == 0) == (a == 0 or b == 0)
@@ -101,7 +101,7 @@ def common_multiple(a: int, b: int) -> None:
 def lcm(a: int, b: int, /) -> int:
     if a == 0 or b == 0:
         return 0
-    # @ proof common_multiple(a, b)
+    # @ proof common_multiple(a, b, abs(a // gcd(a, b) * b))
     return abs(a // gcd(a, b) * b)
 
 

@@ -5,8 +5,10 @@ between the three are arithmetic. Admission turns constant masks into // and %.
 """
 
 from base import models
-from divisibility import division_is_unique, products_agree
+from divisibility import division_is_unique
 from powers import power, power_step
+
+# @ from divisibility import products_agree
 
 
 # @ ensures a >= 0 ==> 0 <= result <= a
@@ -103,28 +105,23 @@ def or_fits_word(a: int, b: int) -> None:
         or_fits(a, b, 64)
 
 
-# @ requires k >= 0
-# @ ensures bit_and(a, power(2, k) - 1) == a % power(2, k)
+# @ requires k >= 0 and mask == power(2, k) - 1
+# @ ensures 0 <= bit_and(a, mask) <= mask and a == bit_and(a, mask) + power(2, k) * result
 # @ decreases k
-def low_bits(a: int, k: int) -> None:
-    if k > 0:
-        power_step(2, k - 1)
-        and_halves(a, power(2, k) - 1)
-        low_bits(a // 2, k - 1)
-        half = power(2, k - 1)
-        products_agree(a // 2 // half, power(2, k), 2 * half)
-        division_is_unique(a, power(2, k), a // 2 // half, 2 * (a // 2 % half) + a % 2)
-        assert (power(2, k) - 1) // 2 == half - 1 and (power(2, k) - 1) % 2 == 1
-        assert bit_and(a // 2, (power(2, k) - 1) // 2) == a // 2 % half
-    else:
-        division_is_unique(a, power(2, k), a, 0)
+def high_bits(a: int, mask: int, k: int) -> int:
+    if k == 0:
+        return a
+    # @ proof and_halves(a, mask)
+    high = high_bits(a // 2, mask // 2, k - 1)
+    # @ proof products_agree(high, power(2, k), 2 * power(2, k - 1))
+    return high
 
 
 # @ trigger bit_and(a, b), power(2, k)
 # @ requires k >= 0 and b == power(2, k) - 1
 # @ ensures bit_and(a, b) == a % power(2, k)
 def mask_is_remainder(a: int, b: int, k: int) -> None:
-    low_bits(a, k)
+    division_is_unique(a, power(2, k), high_bits(a, b, k), bit_and(a, b))
 
 
 # @ trigger bit_xor(bit_xor(a, b), b)

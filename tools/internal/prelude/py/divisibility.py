@@ -52,6 +52,18 @@ def remainder_steps(a: int, b: int, d: int) -> None:
         division_is_unique(b, d, a // d, a % d + 1)
 
 
+# @ trigger x % m, y % m, a % m, b % m
+# @ requires m != 0 and x - y - (a % m - a) in (0, b % m - b, b - b % m)
+# @ ensures x % m == y % m
+def rare_congruent_sums(x: int, y: int, a: int, b: int, m: int) -> None:
+    if x - y == a % m - a:
+        multiple_vanishes(y, m, -(a // m))
+    elif x - y == a % m - a + b % m - b:
+        multiple_vanishes(y, m, -(a // m) - b // m)
+    else:
+        multiple_vanishes(y, m, b // m - a // m)
+
+
 # @ requires m != 0 and a % m == b % m
 # @ ensures a * c % m == b * c % m
 def congruent_multiples(a: int, b: int, c: int, m: int) -> None:

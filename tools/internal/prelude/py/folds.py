@@ -6,20 +6,20 @@ that a proof already mentions. They create no new fold, so they cannot loop.
 """
 
 from base import T, identical, models, updated
-from seqs import inserted, mirrored, removed
+from seqs import inserted, mirrored, mismatch, removed
 
 # @ from base import holds
 
 
 # @ requires 0 <= n <= len(xs)
 # @ ensures n == 0 ==> result == 0
+# @ ensures n == 1 ==> result == xs[0]
 # @ decreases n
 def total_to(xs: list[int], n: int) -> int:
     return 0 if n == 0 else total_to(xs, n - 1) + xs[n - 1]
 
 
 # @ ensures result == total_to(xs, len(xs))
-# @ ensures len(xs) == 1 ==> result == xs[0]
 @models("sum")
 def total(xs: list[int], /) -> int:
     acc = 0
@@ -76,6 +76,7 @@ def indicator(xs: list[T], x: T) -> list[int]:
 
 # @ requires 0 <= n <= len(xs)
 # @ ensures 0 <= result <= n
+# @ ensures n == 1 ==> result == identical(xs[0], x)
 # @ decreases n
 def occurrences_to(xs: list[T], x: T, n: int) -> int:
     if n == 0:
@@ -284,6 +285,16 @@ def total_of_removed(s: list[int], at: int) -> None:
 # @ ensures total(mirrored(s)) == total(s)
 def total_of_mirrored(s: list[int]) -> None:
     run_total_mirrored(s, mirrored(s), len(s))
+
+
+# @ trigger total(s), total(t)
+# @ requires mismatch(s, t) < len(s) == len(t)
+# @ requires forall i in range(mismatch(s, t) + 1, len(s)) :: s[i] == t[i]
+# @ ensures total(t) - total(s) == t[mismatch(s, t)] - s[mismatch(s, t)]
+def rare_totals_differ_once(s: list[int], t: list[int]) -> None:
+    at = mismatch(s, t)
+    runs_total_alike(s, 0, t, 0, at)
+    runs_total_alike(s, at + 1, t, at + 1, len(s) - at - 1)
 
 
 # @ requires 0 < n <= len(s)

@@ -45,11 +45,14 @@ def kin_descend(at: int, top: int) -> None:
     assert (2 * at + 1) // 2 == at
 
 
-# @ requires 0 <= i < len(xs) and 0 <= j < len(xs)
-# @ ensures identical(result, updated(updated(xs, i, xs[j]), j, xs[i]))
-# @ ensures same_elements(xs, result)
 def swapped(xs: list[C], i: int, j: int) -> list[C]:
     return updated(updated(xs, i, xs[j]), j, xs[i])
+
+
+# @ requires 0 <= i < len(xs) and 0 <= j < len(xs)
+# @ ensures same_elements(xs, swapped(xs, i, j))
+def swap_keeps_elements(xs: list[C], i: int, j: int) -> None:
+    pass
 
 
 # @ requires orderable(xs) and 0 <= top <= up and 1 <= at - 2 * up <= 2 and at < len(xs)
@@ -62,7 +65,7 @@ def step_up(xs: list[C], top: int, at: int, up: int) -> None:
 
 
 # @ requires orderable(xs) and 0 <= top <= at and 1 <= down - 2 * at <= 2 and down < len(xs)
-# @ requires 4 * at + 3 - down >= len(xs) or not xs[4 * at + 3 - down] < xs[down]
+# @ requires 2 * at + 2 >= len(xs) or down == 2 * at + (1 if xs[2 * at + 1] < xs[2 * at + 2] else 2)
 # @ ensures edges_hold(xs, top, at, at) and bridged(xs, top, at) ==> (
 # @     edges_hold(swapped(xs, at, down), top, down, down) and bridged(swapped(xs, at, down), top, down)
 # @ )
@@ -80,6 +83,7 @@ def lifted(xs: list[C], top: int, at: int) -> list[C]:
     up = (at - 1) // 2
     # @ proof kin_descend(up, top)
     # @ proof step_up(xs, top, at, up)
+    # @ proof swap_keeps_elements(xs, at, up)
     return lifted(swapped(xs, at, up), top, up)
 
 
@@ -96,6 +100,7 @@ def sunk(xs: list[C], top: int, at: int) -> list[C]:
     if child + 1 < len(xs) and not xs[child] < xs[child + 1]:
         child += 1
     # @ proof step_down(xs, top, at, child)
+    # @ proof swap_keeps_elements(xs, at, child)
     return sunk(swapped(xs, at, child), top, child)
 
 

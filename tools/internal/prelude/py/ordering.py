@@ -4,10 +4,10 @@ Only < is used, as in CPython. Its sort and the insertion sort here are both
 stable, so they agree wherever < is a strict weak order: hence `orderable`.
 """
 
-from base import C, T, models
+from base import C, T, identical, models
 from seqs import inserted
 
-# @ from base import holds, identical, orderable
+# @ from base import holds, orderable
 # @ from folds import occurrences, occurrences_to, total, total_to
 
 
@@ -166,6 +166,26 @@ def ordered_run_count(xs: list[C], x: C, n: int) -> None:
 def ordered_run_total(xs: list[int], n: int) -> None:
     if n > 0:
         ordered_run_total(xs, n - 1)
+
+
+def distinct(xs: list[C]) -> bool:
+    return all(not identical(xs[i], xs[j]) for j in range(len(xs)) for i in range(j))
+
+
+# @ requires orderable(xs) and 0 <= n <= len(xs) and distinct(xs)
+# @ ensures distinct(ordered_to(xs, n))
+# @ ensures forall x in ordered_to(xs, n), i in range(n, len(xs)) :: not identical(x, xs[i])
+# @ decreases n
+def ordered_run_is_distinct(xs: list[C], n: int) -> None:
+    if n > 0:
+        ordered_run_is_distinct(xs, n - 1)
+
+
+# @ trigger ordered(xs)
+# @ requires orderable(xs) and distinct(xs)
+# @ ensures distinct(ordered(xs))
+def rare_ordered_is_distinct(xs: list[C]) -> None:
+    ordered_run_is_distinct(xs, len(xs))
 
 
 # @ trigger occurrences(ordered(xs), x)

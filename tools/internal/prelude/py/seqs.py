@@ -75,7 +75,7 @@ def repetitions(n: int, size: int) -> int:
     """Returns n, as the multiplier of a sequence of size elements."""
     if n > 0x7FFFFFFFFFFFFFFF and size > 0:
         exhausted()
-    return machine_index(n)
+    return n if n > 0 and size > 0 else machine_index(n)
 
 
 @models("list.__mul__")
