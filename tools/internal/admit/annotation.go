@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/diag"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -17,7 +18,8 @@ type shape struct {
 	args   []*shape   // type arguments, alternatives, or a variable's limits
 	values []*ir.Node // of a literal
 	class  *class
-	bound  bool // a variable's one limit is a bound
+	why    *diag.Diagnostic // why it is not modelled
+	bound  bool             // a variable's one limit is a bound
 }
 
 type form uint8
@@ -67,7 +69,24 @@ func (l *lowerer) shapeIn(u *unit, e syntax.Expr, depth int, params map[string]e
 // maxAliasDepth is where an alias is taken to be recursive.
 const maxAliasDepth = 12
 
-func (l *lowerer) annotation(e syntax.Expr, depth int) *shape {
+// annotation parses e. A part that is not modelled is an unknown shape that says why.
+func (l *lowerer) annotation(e syntax.Expr, depth int) (sh *shape) {
+	outer := l.frame
+	why := catch(func() { sh = l.modelledAnnotation(e, depth) })
+	if l.frame = outer; why == nil {
+		return sh
+	}
+	if l.unit.origin == ir.Prelude || why.Code == "unsupported-recursive-type" && depth > 0 {
+		panic(why)
+	}
+	sh = &shape{form: unknownForm, why: why}
+	if !strings.HasPrefix(why.Code, "unsupported-") || why.Code == "unsupported-recursive-type" {
+		sh.name = "Any" // it may be an alias of a union with None
+	}
+	return sh
+}
+
+func (l *lowerer) modelledAnnotation(e syntax.Expr, depth int) *shape {
 	if depth > maxAliasDepth {
 		panic(l.refusal("unsupported-recursive-type", "use a type of fixed depth", "this type contains itself"))
 	}
@@ -122,9 +141,7 @@ func (l *lowerer) applied(head syntax.Expr, args []syntax.Expr, depth int) *shap
 	case *typeVar:
 		sh := &shape{form: variableForm, name: meaning.name, bound: meaning.bound}
 		for _, limit := range meaning.limits {
-			limited := &shape{form: unknownForm}
-			_ = catch(func() { limited = l.shapeIn(meaning.unit, limit, depth, nil) }) // a limit that is not modelled limits nothing
-			sh.args = append(sh.args, limited)
+			sh.args = append(sh.args, l.shapeIn(meaning.unit, limit, depth, nil))
 		}
 		return sh
 	case *constant:
@@ -252,6 +269,8 @@ func (l *lowerer) libraryShape(full string, args []syntax.Expr, depth int) *shap
 		if l.class != nil {
 			return l.classShape(l.class)
 		}
+	case "Iterator", "Generator":
+		return &shape{form: unknownForm, name: "Iterator", args: l.annotations(args[:min(len(args), 1)], depth), why: l.storedIterator("an iterator").(*diag.Diagnostic)}
 	case "Any", "object", "Hashable", "Sized":
 		return &shape{form: unknownForm, name: name}
 	}

@@ -120,8 +120,8 @@ func (l *lowerer) bind(target syntax.Expr, value *ir.Node) *ir.Node {
 		l.env = nil
 		return value
 	}
-	if _, isName := target.(*syntax.Name); !isName && isUnseen(value.Type) {
-		l.expr(l.quote(value))
+	if closure.Dotted(target) == "" && isUnseen(value.Type) {
+		panic(l.unseenUse(nil))
 	}
 	switch t := target.(type) {
 	case *syntax.Name:

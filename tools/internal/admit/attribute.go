@@ -45,10 +45,10 @@ func (l *lowerer) attribute(base *ir.Node, name string) *ir.Node {
 		}
 		return byOrdinal(base, names)
 	case c.kind != enumClass && i >= 0:
-		l.inherited(c, name)
+		if l.inherited(c, name); c.attributes[i].shadows {
+			panic(l.because(c.attributes[i].unmodelled, "the attribute `"+name+"`"))
+		}
 		return field(base, i)
-	case c.omitted[name] != nil:
-		panic(l.because(c.omitted[name], "the attribute `"+name+"`"))
 	default:
 		if _, isMember := c.ordinals[name]; !isMember {
 			if g := l.instanceMember(c, name); g != nil {
@@ -84,7 +84,11 @@ func (l *lowerer) memberValue(g *global, self *ir.Node) *ir.Node {
 	if fn, ok := meaning.(*function); ok && fn.kind == property {
 		return l.callFunction(fn, nil, self, l.synthesize(nil, nil))
 	}
-	return l.entityValue(meaning, g.Name)
+	value := l.entityValue(meaning, g.Name)
+	if l.hasDunder(value.Type, "__get__") {
+		panic(l.refusal("unsupported-class-hook", "use a property", "`%s` is a descriptor", g.Name))
+	}
+	return value
 }
 
 // byOrdinal returns the one of values that belongs to the enumeration's member n.
@@ -100,6 +104,14 @@ func byOrdinal(n *ir.Node, values []*ir.Node) *ir.Node {
 }
 
 func ordinal(t *ir.Type, i int) *ir.Node { return ir.NewConst(t, big.NewInt(int64(i))) }
+
+// mixin returns Int or Str if the members of the enumeration t are also of that type, or else nil.
+func (l *lowerer) mixin(t *ir.Type) *ir.Type {
+	if c := l.s.classes[t]; c != nil {
+		return c.mixin
+	}
+	return nil
+}
 
 // enumByValue lowers Color(value).
 func (l *lowerer) enumByValue(c *class, value *ir.Node) *ir.Node {
@@ -156,11 +168,12 @@ func (l *lowerer) storeAttribute(base *ir.Node, name string, value *ir.Node) *ir
 	case i >= 0:
 		l.inherited(c, name)
 		l.checkSlot(c, name)
+		if a := c.attributes[i]; a.shadows {
+			panic(l.because(a.unmodelled, "the attribute `"+name+"`"))
+		}
 		return l.with1(l.coerce(value, t.Args[i], "the attribute `"+name+"`"), func(value *ir.Node) *ir.Node {
 			return l.update(base, &ir.Node{Op: ir.SetField, Type: t, N: i, Args: []*ir.Node{base, value}})
 		})
-	case c.omitted[name] != nil:
-		panic(l.because(c.omitted[name], "the attribute `"+name+"`"))
 	}
 	if g := l.inherited(c, name); g != nil && g.owner.setters[name] != nil && l.methodOf(g).kind == property {
 		return l.callFunction(l.methodOf(g.owner.setters[name]), nil, base, l.synthesize(nil, []*ir.Node{value}))
@@ -171,7 +184,7 @@ func (l *lowerer) storeAttribute(base *ir.Node, name string, value *ir.Node) *ir
 // objectMethod lowers a call of a method of a user's class. It returns nil for a tuple's own methods.
 func (l *lowerer) objectMethod(c *class, recv *ir.Node, name string, call *syntax.Call) *ir.Node {
 	name = l.mangle(name)
-	if slices.Contains(recv.Type.Decl.Names, name) || c.omitted[name] != nil {
+	if slices.Contains(recv.Type.Decl.Names, name) {
 		panic(l.refusal("unsupported-function-value", "call a method or a function by its name", "the attribute `%s` is called", name))
 	}
 	switch g := l.instanceMember(c, name); {
@@ -264,6 +277,9 @@ func (l *lowerer) hasDunder(t *ir.Type, name string) bool {
 
 // dunder calls the method name of a user's record on args. It returns nil if the class has none.
 func (l *lowerer) dunder(recv *ir.Node, name string, args ...*ir.Node) *ir.Node {
+	if isUnseen(recv.Type) || slices.ContainsFunc(args, func(a *ir.Node) bool { return isUnseen(a.Type) && reflects(name) }) {
+		panic(l.unseenUse(nil))
+	}
 	if !l.hasDunder(recv.Type, name) {
 		return nil
 	}
@@ -275,7 +291,11 @@ func (l *lowerer) dunder(recv *ir.Node, name string, args ...*ir.Node) *ir.Node 
 			}
 		}
 	}
-	return l.callMember(l.inherited(c, name), c, recv, l.synthesize(nil, args))
+	var otherwise *ir.Node
+	if (name == "__eq__" || name == "__ne__") && !slices.ContainsFunc(args[0].Type.Members(), isObject) && c.kind != tupleClass {
+		otherwise = ir.NewBool(name == "__ne__")
+	}
+	return l.implemented(l.callMember(l.inherited(c, name), c, recv, l.synthesize(nil, args)), otherwise)
 }
 
 func reflects(name string) bool {
@@ -294,7 +314,7 @@ func (l *lowerer) objectBinary(name string, a, b *ir.Node) *ir.Node {
 }
 
 func (l *lowerer) objectTruth(n *ir.Node) *ir.Node {
-	if n.Type.Decl.Module == Unseen().Decl.Module {
+	if isUnseen(n.Type) {
 		return l.unseenTruth(n)
 	}
 	if result := l.dunder(n, "__bool__"); result != nil {
@@ -302,6 +322,9 @@ func (l *lowerer) objectTruth(n *ir.Node) *ir.Node {
 	}
 	if l.hasDunder(n.Type, "__len__") {
 		return l.truth(l.builtinCall("len", l.synthesize(nil, []*ir.Node{n})))
+	}
+	if l.mixin(n.Type) != nil {
+		return l.truth(l.attribute(n, "value"))
 	}
 	if n.Type.Decl.Name == "RegexFlag" {
 		return l.truth(field(n, 0))
@@ -314,7 +337,7 @@ func (l *lowerer) alwaysTrue(t *ir.Type) bool {
 	if isTuple(t) && len(t.Args) == 0 || t.Decl.Name == "RegexFlag" {
 		return false
 	}
-	return (isObject(t) || t.Kind == ir.KTuple) && !l.hasDunder(t, "__bool__") && !l.hasDunder(t, "__len__")
+	return (isObject(t) || t.Kind == ir.KTuple) && !isUnseen(t) && l.mixin(t) == nil && !l.hasDunder(t, "__bool__") && !l.hasDunder(t, "__len__")
 }
 
 // replaceFields lowers dataclasses.replace and _replace, which make a new record from the fields of an old one.
@@ -323,7 +346,7 @@ func (l *lowerer) replaceFields(old *ir.Node, call *syntax.Call) *ir.Node {
 	if len(call.Args) > 0 {
 		panic(l.badCall("replace", "the fields are keywords"))
 	}
-	return l.withArguments(nil, call, l.plainArgument, func(args []argument) *ir.Node {
+	return l.withArguments(nil, call, l.heldArgument, func(args []argument) *ir.Node {
 		for i, a := range c.attributes {
 			if !a.hidden["init"] && !slices.ContainsFunc(args, func(given argument) bool { return given.keyword == a.name }) {
 				args = append(args, argument{keyword: a.name, value: field(old, i)})

@@ -194,7 +194,8 @@ func (l *lowerer) starred(e syntax.Expr) *ir.Node {
 	return ir.New(ir.Copy, ir.VarTupleOf(list.Type.Elem()), list)
 }
 
-func (l *lowerer) plainArgument(_ int, _ string, e syntax.Expr) *ir.Node { return l.expr(e) }
+// heldArgument lowers an argument of the user's own code, which may be an unseen object.
+func (l *lowerer) heldArgument(_ int, _ string, e syntax.Expr) *ir.Node { return l.anyExpr(e) }
 
 // place returns the value of each parameter, nil where the default applies, or else what is wrong with the call.
 func (l *lowerer) place(params []*parameter, args []argument) (values []*ir.Node, problem string) {
@@ -337,8 +338,7 @@ func (l *lowerer) callFunction(fn *function, class *class, recv *ir.Node, call *
 
 func (l *lowerer) invoke(fn *function, r request, recv *ir.Node, call *syntax.Call) *ir.Node {
 	l.admitted(fn, func() { l.s.signature(fn) })
-	lower := func(_ int, _ string, e syntax.Expr) *ir.Node { return l.anyExpr(e) }
-	return l.withArguments(recv, call, lower, func(args []argument) *ir.Node {
+	return l.withArguments(recv, call, l.heldArgument, func(args []argument) *ir.Node {
 		params := fn.explicit()
 		values, problem := l.place(params, args)
 		if problem != "" {
@@ -354,7 +354,7 @@ func (l *lowerer) invoke(fn *function, r request, recv *ir.Node, call *syntax.Ca
 			l.admitted(fn, func() { l.s.fit(fn, &r, values) })
 			in := l.s.instantiate(fn, r)
 			if len(in.wider) == 0 {
-				return l.enter(in, values)
+				return l.enter(in, values, call)
 			}
 			for i, t := range in.wider {
 				if values[i] = l.widen(values[i], t); values[i] == nil {
@@ -409,7 +409,7 @@ func (s *Session) fit(fn *function, r *request, values []*ir.Node) {
 			} else {
 				r.declared = false
 			}
-		case p.shape.has(unknownForm), isUnseen(v.Type), !contract && p.shape.has(variableForm, abstractForm):
+		case p.shape.has(unknownForm), p.shape.unmodelled() != nil, isUnseen(v.Type), !contract && p.shape.has(variableForm, abstractForm):
 			r.declared = false
 		case p.shape.has(classForm) && !contract && l.declaredType(p, nil) != v.Type:
 			r.declared = false
@@ -421,7 +421,7 @@ func (s *Session) fit(fn *function, r *request, values []*ir.Node) {
 }
 
 // enter returns the call of an instance on evaluated values.
-func (l *lowerer) enter(in *instance, values []*ir.Node) *ir.Node {
+func (l *lowerer) enter(in *instance, values []*ir.Node, call *syntax.Call) *ir.Node {
 	if in.fault != nil {
 		panic(l.because(in.fault, "`"+in.fn.name+"`"))
 	}
@@ -442,7 +442,9 @@ func (l *lowerer) enter(in *instance, values []*ir.Node) *ir.Node {
 			}
 		}
 		n := ir.NewCall(f, slices.Clone(args)...)
-		n.Pos = l.pos()
+		if n.Pos = l.pos(); in.fn.generator {
+			return l.runEarly(n, call)
+		}
 		return n
 	})
 }

@@ -25,15 +25,17 @@ type class struct {
 	kind      classKind
 	options   map[string]bool // of @dataclass, if it has that decorator itself
 	abstract  bool            // its metaclass is ABCMeta
-	mixin     *ir.Type        // of an enumeration whose members are also ints or strs
+	protocol  bool
+	borrowed  []string // see mixinMethods
+	mixin     *ir.Type // of an enumeration whose members are also ints or strs
 	exception *ir.Class
 
 	typ        *ir.Type // lazily, as are the rest
 	fault      *diag.Diagnostic
 	busy       bool
 	attributes []*attribute
-	omitted    map[string]*diag.Diagnostic // attributes whose types are not modelled
-	values     []*ir.Node                  // of an enumeration's members
+	mentions   []*class   // the classes that its attributes name
+	values     []*ir.Node // of an enumeration's members
 	ordinals   map[string]int
 }
 
@@ -80,13 +82,14 @@ func (l *lowerer) defineClass(g *global, def *syntax.ClassDef) entity {
 		}
 	}
 	l.inherit(c)
+	c.borrow(c.borrowed...)
 	for _, d := range def.DecoratorList {
 		l.decorateClass(c, d)
 	}
 	l.span = def.Span
-	hooks := "__getattr__ __getattribute__ __setattr__ __delattr__ __new__ __init_subclass__ __del__ __class__ __get__ __set__"
+	hooks := "__getattr__ __getattribute__ __setattr__ __delattr__ __class__"
 	if c.kind == enumClass {
-		hooks += " __init__ __eq__ __ne__ __hash__ _missing_ _ignore_ _generate_next_value_ name value"
+		hooks += " __new__ __init__ __eq__ __ne__ __hash__ _missing_ _ignore_ _generate_next_value_ name value"
 	}
 	for _, name := range strings.Fields(hooks) {
 		if hook := c.members[name]; hook != nil {
@@ -125,6 +128,12 @@ func (l *lowerer) inherit(c *class) {
 			c.kind, bases = tupleClass, bases+1
 		case name == "enum.Enum":
 			c.kind, bases = enumClass, bases+1
+		case base != nil && base.members["__init_subclass__"] != nil:
+			panic(l.refusal("unsupported-class-hook", "remove it", "`%s` has `__init_subclass__`, which may change `%s`", base.name, c.name))
+		case name == "typing.Protocol":
+			c.abstract, c.protocol = true, true
+		case mixinMethods(string(name)) != "":
+			c.abstract, c.borrowed = true, append(c.borrowed, strings.Fields(mixinMethods(string(name)))...)
 		case base != nil && base.kind != enumClass && base.kind != tupleClass:
 			if bases++; base.exception != nil {
 				parents = append(parents, base.exception)
@@ -141,8 +150,39 @@ func (l *lowerer) inherit(c *class) {
 	if bases > 1 || len(parents) > 0 && !userFirst || len(parents) > 0 && c.kind != plainClass && c.kind != exceptionClass {
 		panic(l.refusal("unsupported-multiple-inheritance", "inherit from one class", "`%s` has several bases", c.name))
 	}
+	if c.borrowed != nil && (bases > 0 || len(parents) > 0) {
+		panic(l.refusal("unsupported-multiple-inheritance", "inherit from one class", "`%s` has several bases", c.name))
+	}
 	if len(parents) > 0 {
 		c.kind, c.exception = exceptionClass, ir.ClassOf(c.unit.module.Name, c.name, parents...)
+	}
+}
+
+// mixinMethods lists the methods that an abstract container of the standard
+// library gives its subclasses, and with a ! those that it requires of them.
+func mixinMethods(base string) string {
+	const set = "!__contains__ !__iter__ !__len__ __le__ __lt__ __eq__ __gt__ __ge__ __and__ __or__ __sub__ __xor__ __rand__ __ror__ __rsub__ __rxor__ __hash__ "
+	const sequence = "!__getitem__ !__len__ __contains__ __iter__ __reversed__ "
+	const mapping = "!__getitem__ !__iter__ !__len__ __contains__ __eq__ __hash__ __reversed__ "
+	name, ok := strings.CutPrefix(strings.Replace(base, "typing.", "collections.abc.", 1), "collections.abc.")
+	if !ok || base == "typing.Set" {
+		return ""
+	}
+	return map[string]string{
+		"Iterable": "!__iter__", "Sized": "!__len__", "Container": "!__contains__", "Collection": "!__contains__ !__iter__ !__len__",
+		"Iterator": "!__next__ __iter__", "Hashable": "!__hash__", "Sequence": sequence, "Mapping": mapping, "Set": set, "AbstractSet": set,
+		"MutableSequence": sequence + "!__setitem__ !__delitem__ !insert __iadd__", "MutableMapping": mapping + "!__setitem__ !__delitem__",
+		"MutableSet": set + "!add !discard __ior__ __iand__ __ixor__ __isub__",
+	}[name]
+}
+
+// borrow gives c members that come from the standard library, so that a use of one is refused and not taken for its absence.
+func (c *class) borrow(names ...string) {
+	for _, name := range names {
+		if g, _ := c.find(name); g == nil && name[0] != '!' {
+			b := &closure.Binding{Name: name, Stmt: &syntax.Pass{Span: c.def.Span}, Unstable: "the standard library supplies it"}
+			c.members[name] = &global{Binding: b, unit: c.unit, owner: c}
+		}
 	}
 }
 
@@ -156,6 +196,9 @@ func (l *lowerer) decorateClass(c *class, d syntax.Expr) {
 	_ = catch(func() { name = l.external(head) }) // whatever else it is, it is refused below
 	switch {
 	case (name == "typing.final" || name == "enum.unique") && head == d:
+		return
+	case name == "functools.total_ordering" && head == d && c.options == nil:
+		c.borrow("__lt__", "__le__", "__gt__", "__ge__")
 		return
 	case name != "dataclasses.dataclass" || c.kind != plainClass && c.kind != dataClass || len(call.Args) > 0:
 		panic(l.refusal("unsupported-decorator", "remove it", "the decorator `@%s` may change what `%s` is", syntax.Unparse(head), c.name))
@@ -290,6 +333,11 @@ func (l *lowerer) classShape(c *class) *shape {
 // concreteClass reports whether c can be instantiated.
 func (c *class) concreteClass() bool {
 	for _, k := range c.lineage() {
+		for _, name := range k.borrowed {
+			if g, _ := c.find(name[1:]); name[0] == '!' && g == nil {
+				return false
+			}
+		}
 		for name, g := range k.members {
 			def, ok := g.Stmt.(*syntax.FunctionDef)
 			if winner, _ := c.find(name); ok && winner == g && c.abstract && slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool {
@@ -299,7 +347,7 @@ func (c *class) concreteClass() bool {
 			}
 		}
 	}
-	return true
+	return !c.protocol
 }
 
 // subclasses returns c and those of its subclasses that the current module can know of.
@@ -338,6 +386,9 @@ func (s *Session) derivedClasses(m *module) []*class {
 
 // domain returns the type that the class c stands for in an annotation.
 func (l *lowerer) domain(c *class) *ir.Type {
+	if c.protocol {
+		panic(l.refusal("unsupported-protocol", "name the classes that implement it", "any class may satisfy the protocol `%s`", c.name))
+	}
 	return l.unionOf(c, c.name+" stands for", func(*class) bool { return true })
 }
 
@@ -364,7 +415,7 @@ func (l *lowerer) unionOf(c *class, subject string, pick func(*class) bool) *ir.
 		}
 		outer := l.frame
 		why := catch(func() { types = append(types, l.recordType(k)) })
-		if l.frame = outer; why != nil && (k == c || k.busy) {
+		if l.frame = outer; why != nil && (k == c || why.Code == "unsupported-recursive-type") {
 			panic(why)
 		} else if why != nil {
 			refused = why

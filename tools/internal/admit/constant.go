@@ -214,6 +214,8 @@ func (l *lowerer) entityValue(meaning entity, name string) *ir.Node {
 		switch meaning {
 		case "__name__":
 			panic(l.refusal("unsupported-name", "", "`__name__` depends on how the module is run"))
+		case "NotImplemented":
+			return ir.New(ir.MakeProduct, NotImplemented())
 		case "typing.TYPE_CHECKING":
 			return ir.NewBool(false)
 		case "sys.maxsize":

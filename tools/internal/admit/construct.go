@@ -29,15 +29,25 @@ func (l *lowerer) construct(c *class, call *syntax.Call) *ir.Node {
 	case !c.concreteClass():
 		panic(l.refusal("unsupported-abstract", "call a concrete subclass", "`%s` is abstract", c.name))
 	}
+	l.checkCreation(c)
 	t := l.recordType(c)
 	if c.kind != plainClass {
-		return l.withArguments(nil, call, l.plainArgument, func(args []argument) *ir.Node { return l.makeRecord(c, args) })
+		return l.withArguments(nil, call, l.heldArgument, func(args []argument) *ir.Node { return l.makeRecord(c, args) })
 	}
 	if g := l.inherited(c, "__init__"); g != nil {
 		return l.invoke(l.methodOf(g), request{class: c}, nil, call)
 	}
 	l.arguments(call)
 	return l.assemble(c, t, func(string) *ir.Node { return nil })
+}
+
+// checkCreation refuses to make an object if that, or dropping it, runs code other than __init__.
+func (l *lowerer) checkCreation(c *class) {
+	for _, name := range []string{"__new__", "__del__"} {
+		if l.inherited(c, name) != nil {
+			panic(l.refusal("unsupported-class-hook", "do the work in __init__ or in a class method", "`%s` has `%s`, so making one is not modelled", c.name, name))
+		}
+	}
 }
 
 // methodOf returns the function that the member g is.
@@ -86,6 +96,10 @@ func (l *lowerer) assemble(c *class, t *ir.Type, given func(name string) *ir.Nod
 	for i, a := range c.attributes {
 		value := given(a.name)
 		switch {
+		case a.shadows:
+			panic(l.because(a.unmodelled, "the attribute `"+a.name+"`"))
+		case value != nil && a.unmodelled != nil && !value.Type.Widens(a.typ):
+			panic(l.because(a.unmodelled, "the attribute `"+a.name+"`"))
 		case value != nil:
 		case a.initial != nil:
 			value = a.initial
@@ -103,6 +117,7 @@ func (l *lowerer) assemble(c *class, t *ir.Type, given func(name string) *ir.Nod
 
 func (l *lowerer) beginConstruction() entity {
 	in := l.inst
+	l.checkCreation(in.class)
 	self := &building{class: in.class, locals: map[string]*local{}}
 	for _, g := range slices.Backward(in.fn.class.initialisers()) {
 		for _, store := range g.owner.selfStores(g.Stmt.(*syntax.FunctionDef)) {
@@ -247,11 +262,6 @@ func (l *lowerer) constructed() *ir.Node {
 		return nil
 	}
 	if !in.partial {
-		for _, name := range self.names {
-			if why := in.class.omitted[name]; why != nil {
-				panic(l.because(why, "the attribute `"+name+"`"))
-			}
-		}
 		return l.assemble(in.class, in.f.Result.Type, given)
 	}
 	decl := ir.Decl{Module: in.f.Module, Name: in.fn.name, Flavor: ir.Internal}

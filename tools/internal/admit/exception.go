@@ -93,6 +93,7 @@ func (l *lowerer) makeException(e syntax.Expr) (*ir.Node, *ir.Class) {
 		panic(l.unknownException(call.Func))
 	}
 	if c := l.classOf(call.Func); c != nil {
+		l.checkCreation(c)
 		return l.initialiseAs(c, c, call), class
 	}
 	return l.exceptionArguments(class, call), class

@@ -41,7 +41,7 @@ func (l *lowerer) expression(e syntax.Expr) *ir.Node {
 	case *syntax.BoolOp:
 		return l.logical(e.Op, e.Values)
 	case *syntax.IfExp:
-		cond, a, b := l.fork(e.Test, func() *ir.Node { return l.expr(e.Body) }, func() *ir.Node { return l.expr(e.Orelse) })
+		cond, a, b := l.fork(e.Test, func() *ir.Node { return l.anyExpr(e.Body) }, func() *ir.Node { return l.anyExpr(e.Orelse) })
 		return choose(cond, a, b)
 	case *syntax.Implies:
 		cond, yes, no := l.test(e)
@@ -61,7 +61,7 @@ func (l *lowerer) expression(e syntax.Expr) *ir.Node {
 	case *syntax.Lambda:
 		panic(l.refusal("unsupported-function-value", "assign it to a name, or pass it straight to a built-in such as map or sorted", "this lambda is used as a value"))
 	case *syntax.Yield, *syntax.YieldFrom:
-		panic(l.refusal("unsupported-yield", "build and return a list", "a generator's suspension is not modelled"))
+		panic(l.refusal("unsupported-yield", "use it as a statement", "the value of a yield is not modelled"))
 	case *syntax.Await:
 		panic(l.refusal("unsupported-async", "move the logic to a plain function", "`await` is not modelled"))
 	case *syntax.Starred:
@@ -212,8 +212,11 @@ func (l *lowerer) under(e env, lower func() *ir.Node) (*ir.Node, env) {
 
 // logical lowers `and` or `or` for its value, which is one of the operands.
 func (l *lowerer) logical(op syntax.Operator, operands []syntax.Expr) *ir.Node {
+	if len(operands) == 1 {
+		return l.anyExpr(operands[0])
+	}
 	first := l.expr(operands[0])
-	if len(operands) == 1 || first.Type == ir.Never {
+	if first.Type == ir.Never {
 		return first
 	}
 	goesOn := op == syntax.And
@@ -242,7 +245,7 @@ func narrowed(n *ir.Node, t *ir.Type) *ir.Node {
 
 func (l *lowerer) walrus(e *syntax.NamedExpr) *ir.Node {
 	assign := l.assignWalrus(e)
-	return then([]*ir.Node{assign}, l.expr(e.Target))
+	return then([]*ir.Node{assign}, l.anyExpr(e.Target))
 }
 
 func (l *lowerer) assignWalrus(e *syntax.NamedExpr) *ir.Node {

@@ -22,16 +22,16 @@ type function struct {
 	outer *instance // of a nested function
 	scope *scope    // the names around it
 
+	generator bool
 	cached    bool   // by functools.lru_cache
 	native    string // in the prelude
 	spelling  string
 	intrinsic bool
 
-	params      []*parameter // lazily
-	result      *shape
-	resultFault *diag.Diagnostic // why its annotation is taken as unknown
-	fault       *diag.Diagnostic
-	instances   map[string]*instance
+	params    []*parameter // lazily
+	result    *shape
+	fault     *diag.Diagnostic
+	instances map[string]*instance
 }
 
 type functionKind uint8
@@ -46,13 +46,12 @@ const (
 
 // parameter is a declared parameter.
 type parameter struct {
-	name       string
-	kind       ir.ParamKind
-	at         syntax.Node
-	shape      *shape
-	unmodelled *diag.Diagnostic // why its annotation is taken as unknown
-	byDefault  syntax.Expr
-	value      *ir.Node // of the default
+	name      string
+	kind      ir.ParamKind
+	at        syntax.Node
+	shape     *shape
+	byDefault syntax.Expr
+	value     *ir.Node // of the default
 
 	mutableDefault bool
 }
@@ -103,6 +102,7 @@ func eachDef(body []syntax.Stmt, prefix string, visit func(string, *syntax.Funct
 }
 
 func (l *lowerer) decorate(fn *function) {
+	fn.generator = fn.unit.origin != ir.Prelude && isGenerator(fn.def)
 	for _, d := range fn.def.DecoratorList {
 		l.span = spanOf(d)
 		head, args := d, []syntax.Expr(nil)
@@ -253,23 +253,15 @@ func (l *lowerer) parseSignature(fn *function) {
 			panic(types.refusal("stub-mismatch", "copy the parameter list from the source", "the stub of `%s` has other parameters than its def", fn.name))
 		}
 	}
-	parse := func(e, fallback syntax.Expr) (sh *shape, why *diag.Diagnostic) {
-		in := types
+	parse := func(e, fallback syntax.Expr) *shape {
 		if e == nil {
-			e, in = fallback, l
+			return l.shape(fallback)
 		}
-		outer := in.frame
-		if why = catch(func() { sh = in.shape(e) }); why != nil {
-			if in.frame = outer; fn.unit.origin == ir.Prelude {
-				panic(why)
-			}
-			sh = &shape{form: unknownForm}
-		}
-		return sh, why
+		return types.shape(e)
 	}
 	for i, a := range closure.Parameters(declared.Args) {
 		p := params[i]
-		p.shape, p.unmodelled = parse(a.Annotation, p.at.(*syntax.Arg).Annotation)
+		p.shape = parse(a.Annotation, p.at.(*syntax.Arg).Annotation)
 		if p.kind == ir.Variadic {
 			p.shape = &shape{form: containerForm, typ: ir.VarTupleOf(ir.Never), args: []*shape{p.shape}}
 		}
@@ -278,7 +270,9 @@ func (l *lowerer) parseSignature(fn *function) {
 		}
 	}
 	fn.params = params
-	fn.result, fn.resultFault = parse(declared.Returns, def.Returns)
+	if fn.result = parse(declared.Returns, def.Returns); fn.generator {
+		fn.result = yieldedShape(fn.result)
+	}
 }
 
 func (l *lowerer) defaultValue(fn *function, p *parameter) *ir.Node {

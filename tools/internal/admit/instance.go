@@ -150,19 +150,19 @@ func (s *Session) declaredRequest(fn *function) request {
 			r.types = append(r.types, l.receivers(fn))
 			continue
 		}
-		if s.options.Opaque && p.shape.has(unknownForm) && p.kind != ir.Variadic && !fn.hasContract() {
-			r.types = append(r.types, Unseen())
-			if p.value != nil {
-				r.types[i] = ir.UnionOf(Unseen(), p.value.Type)
-			}
-			continue
-		}
-		if p.unmodelled != nil {
-			panic(p.unmodelled)
-		}
 		l.sample(p.shape, r.typeArgs)
 		r.declared = r.declared && !p.shape.has(variableForm)
-		r.types = append(r.types, l.declaredType(p, r.typeArgs))
+		t := l.declaredType(p, r.typeArgs)
+		if isUnseen(t) {
+			if p.kind == ir.Variadic {
+				l.resolve(p.shape, r.typeArgs)
+			}
+			if !s.options.Opaque {
+				t = ir.UnionOf(t, l.tested(fn, p.name))
+			}
+			l.suppose("`" + p.name + "` is " + strings.Replace(t.String(), "object", "any object that is not modelled", 1))
+		}
+		r.types = append(r.types, t)
 	}
 	return r
 }
@@ -173,7 +173,7 @@ func (fn *function) takesSelf() bool {
 
 // declaredType returns the type of a parameter, which includes that of its default.
 func (l *lowerer) declaredType(p *parameter, bound bindings) *ir.Type {
-	t := l.resolve(p.shape, bound)
+	t := l.held(p.shape, bound)
 	if p.value != nil && !p.value.Type.Widens(t) && l.unit.origin != ir.Prelude {
 		return ir.UnionOf(t, p.value.Type)
 	}
@@ -254,7 +254,9 @@ func (l *lowerer) resultType() {
 		in.infers = true
 	default:
 		l.span = spanOf(cmp.Or[syntax.Node](fn.def.Returns, fn.def))
-		in.f.Result.Type = l.resolve(sh, in.typeArgs)
+		outer := l.frame
+		in.infers = catch(func() { in.f.Result.Type = l.resolve(sh, in.typeArgs) }) != nil
+		l.frame = outer
 	}
 }
 
@@ -322,6 +324,8 @@ func (l *lowerer) functionBody() *ir.Node {
 	var body *ir.Node
 	if l.inst.fn.isInit() {
 		body = l.initBody(def.Body)
+	} else if l.inst.fn.generator {
+		body = l.generatorBody(def)
 	} else {
 		body = l.block(def.Body)
 	}
@@ -353,11 +357,17 @@ func (l *lowerer) leave(value *ir.Node, what string) *ir.Node {
 	if in.fn.isInit() {
 		value = then([]*ir.Node{l.coerce(value, ir.None, "the result of __init__")}, l.constructed())
 	}
+	if in.fn.generator && value.Type != ir.Never {
+		value = then([]*ir.Node{value}, l.read(l.yielded, ""))
+	}
 	if value.Type == ir.Never {
 		return value
 	}
 	result := in.f.Result
-	if in.infers = in.infers || isUnseen(value.Type); in.infers {
+	if has(value.Type, NotImplemented()) && strings.HasPrefix(in.fn.def.Name, "__") {
+		result.Type = ir.UnionOf(result.Type, NotImplemented())
+	}
+	if in.infers = in.infers || l.s.options.Opaque && has(value.Type, Unseen()); in.infers {
 		if result.Type = join(result.Type, value.Type); len(result.Type.Key()) > maxTypeKey {
 			panic(l.unstableTypes())
 		}
@@ -383,7 +393,7 @@ func (l *lowerer) leave(value *ir.Node, what string) *ir.Node {
 // checkCached refuses a cache that could be told from no cache.
 func (l *lowerer) checkCached() {
 	f := l.inst.f
-	if holdsMutable(f.Result.Type) || slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return !l.plainKey(p.Var.Type) }) {
+	if holdsMutable(f.Result.Type) || isUnseen(f.Result.Type) || slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return !l.plainKey(p.Var.Type) }) {
 		panic(l.refusal("unsupported-cache", "take int, str or tuples of them, and return an immutable value", "the cache of `%s` could be observed", f.Name))
 	}
 	l.suppose("the cache of " + f.Name + " holds only results for arguments of the declared types")

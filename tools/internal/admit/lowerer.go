@@ -26,6 +26,8 @@ type lowerer struct {
 	backEdges map[syntax.Stmt]env
 	nested    map[syntax.Node]*function
 	subjects  map[*syntax.Match]*local
+	yielded   *local       // what a generator has yielded so far
+	consumed  *syntax.Call // the call of a generator that is being iterated
 	origins   map[*ir.Var]*ir.Node
 	inner     map[*ir.Var]bool // named variables of comprehensions
 	standsFor map[*ir.Node]*local

@@ -3,9 +3,8 @@ package admit
 // To compare two versions, code that is not modelled need not be understood,
 // only be the same and be run in the same way. With [Options.Opaque], a call
 // that is refused becomes a step: a call of an ir.Opaque function that is named
-// after the callee. What a step returns is an unseen object, which can be kept
-// in a local, passed on and returned. Anything else that is done to one is a
-// further step, so no rule for a modelled type ever meets it.
+// after the callee. What a step returns is an unseen object (unseen.go), and
+// what would be refused of one is a further step.
 
 import (
 	"cmp"
@@ -18,27 +17,9 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
 
-// Unseen returns the type of the objects that only unmodelled code can look into.
-func Unseen() *ir.Type {
-	return ir.RecordOf(ir.Decl{Module: "<unseen>", Name: "object", Flavor: ir.Internal, Names: []string{"identity"}}, ir.Int)
-}
-
-func isUnseen(t *ir.Type) bool {
-	return t.Contains(func(m *ir.Type) bool { return m.Decl.Module == "<unseen>" })
-}
-
 // takesSteps reports whether what is refused here may become a step.
 func (l *lowerer) takesSteps() bool {
 	return l.s.options.Opaque && l.inst != nil && l.clause == nil && l.unit.origin == ir.User && l.depth == 0
-}
-
-// expr lowers e. It may be called again on the same e. A place is lowered as a place.
-func (l *lowerer) expr(e syntax.Expr) *ir.Node {
-	n := l.anyExpr(e)
-	if l.s.options.Opaque && isUnseen(n.Type) {
-		panic(l.refusal("unsupported-unseen", "convert it to a built-in type in an annotated helper", "this uses an object that unmodelled code made"))
-	}
-	return n
 }
 
 // anyExpr is expr where an unseen object may stand.
@@ -158,7 +139,7 @@ func (l *lowerer) stepResult(callee syntax.Expr) *ir.Type {
 				t = exact
 			}
 		case *function:
-			if l.s.signature(meaning); !meaning.result.has(unknownForm, variableForm, abstractForm, classForm) && !isGenerator(meaning.def) {
+			if l.s.signature(meaning); !meaning.result.has(unknownForm, variableForm, abstractForm, classForm) && !meaning.generator {
 				t = l.resolve(meaning.result, nil)
 				l.suppose("`" + meaning.name + "`, which is not modelled, returns what its annotation says")
 			}
@@ -204,6 +185,9 @@ func (l *lowerer) step(module, name string, result *ir.Type, args []argument) *i
 
 // unseenTruth returns bool(n) for an unseen object.
 func (l *lowerer) unseenTruth(n *ir.Node) *ir.Node {
+	if !l.takesSteps() {
+		panic(l.unseenUse(nil))
+	}
 	return l.step("builtins", "bool", ir.Bool, []argument{{value: n}})
 }
 

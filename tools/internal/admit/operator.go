@@ -79,6 +79,11 @@ func (l *lowerer) binaryOn(op syntax.Operator, a, b *ir.Node) *ir.Node {
 			return n
 		}
 	}
+	if l.mixin(a.Type) == ir.Int {
+		return l.binary(op, l.attribute(a, "value"), b)
+	} else if l.mixin(b.Type) == ir.Int && !formats {
+		return l.binary(op, a, l.attribute(b, "value"))
+	}
 	switch bools := a.Type == ir.Bool && b.Type == ir.Bool; {
 	case bools && op == syntax.BitAnd:
 		return and(a, b)
@@ -154,6 +159,9 @@ func (l *lowerer) unary(e *syntax.UnaryOp) *ir.Node {
 func (l *lowerer) comparison(e *syntax.Compare) *ir.Node {
 	if n := l.typeComparison(e); n != nil {
 		return n
+	}
+	if c, ok := e.Comparators[0].(*syntax.Constant); ok && c.Value == nil && len(e.Ops) == 1 && (e.Ops[0] == syntax.Is || e.Ops[0] == syntax.IsNot) && !l.s.options.Opaque {
+		return l.compare(e.Ops[0], l.anyExpr(e.Left), ir.NewNone())
 	}
 	var link func(left *ir.Node, i int) *ir.Node
 	link = func(left *ir.Node, i int) *ir.Node {

@@ -180,7 +180,7 @@ func (l *lowerer) tryOverload(fn *function, args []argument) *ir.Node {
 		r.types = append(r.types, t)
 	}
 	if !fn.intrinsic && fn.native == "" {
-		return l.enter(l.s.instantiate(fn, r), values)
+		return l.enter(l.s.instantiate(fn, r), values, nil)
 	}
 	for i, t := range r.types {
 		values[i] = as(values[i], t)

@@ -20,6 +20,9 @@ type attribute struct {
 	typ   *ir.Type
 	shape *shape // nil if the type was inferred
 
+	unmodelled *diag.Diagnostic // why it may hold an unseen object
+	shadows    bool             // it cannot even be read or assigned
+
 	// These are of a dataclass or NamedTuple, but that any class may give an initial value.
 	initial     *ir.Node
 	factory     syntax.Expr
@@ -37,16 +40,21 @@ func (s *Session) inClass(c, of *class) *lowerer {
 // recordType returns the type of the instances of exactly c.
 func (l *lowerer) recordType(c *class) *ir.Type {
 	add(&l.needs.globals, c.global)
-	if c.busy {
-		panic(l.refusal("unsupported-recursive-type", "refer to other objects by an index or key", "`%s` contains itself", c.name))
+	if n := len(l.s.layouts); n > 0 {
+		add(&l.s.layouts[n-1].mentions, c)
 	}
-	if c.typ == nil && c.fault == nil {
+	if c.typ == nil && c.fault == nil && !c.busy {
 		top := l.s.inClass(c, c)
-		c.busy = true
+		c.busy, l.s.layouts = true, append(l.s.layouts, c)
 		c.fault = top.guard(func() { c.typ = top.layOut(c) })
+		l.s.layouts = l.s.layouts[:len(l.s.layouts)-1]
 		if c.busy = false; c.fault == nil {
 			l.s.classes[c.typ] = c
 		}
+	}
+	// Every attribute on a cycle of classes is refused, whichever class is asked for first.
+	if len(l.s.layouts) > 0 && c.reachesBusy(map[*class]bool{}) {
+		panic(l.refusal("unsupported-recursive-type", "refer to other objects by an index or key", "`%s` contains itself", c.name))
 	}
 	if c.fault != nil {
 		panic(l.because(c.fault, "the class `"+c.name+"`"))
@@ -54,9 +62,16 @@ func (l *lowerer) recordType(c *class) *ir.Type {
 	return c.typ
 }
 
+func (c *class) reachesBusy(seen map[*class]bool) bool {
+	if seen[c] {
+		return false
+	}
+	seen[c] = true
+	return c.busy || slices.ContainsFunc(c.mentions, func(k *class) bool { return k.reachesBusy(seen) })
+}
+
 func (l *lowerer) layOut(c *class) *ir.Type {
 	decl := ir.Decl{Module: c.unit.module.Name, Name: c.name}
-	c.omitted = map[string]*diag.Diagnostic{}
 	switch c.kind {
 	case enumClass:
 		decl.Names = l.enumMembers(c)
@@ -131,6 +146,9 @@ func (l *lowerer) declaredField(c *class, s *syntax.AnnAssign, keywordOnly bool)
 			panic(l.refusal("unsupported-dataclass", "rename one of them", "`%s` is both a field and another member of `%s`", a.name, c.name))
 		}
 	}
+	if strings.Contains(syntax.Unparse(s.Annotation), "InitVar") {
+		panic(l.refusal("unsupported-dataclass", "use a class method", "InitVar is not modelled"))
+	}
 	l.annotate(a, l.shape(s.Annotation))
 	initial := s.Value
 	if call, ok := initial.(*syntax.Call); ok && l.external(call.Func) == "dataclasses.field" && c.kind == dataClass {
@@ -152,7 +170,7 @@ func (l *lowerer) declaredField(c *class, s *syntax.AnnAssign, keywordOnly bool)
 		}
 	}
 	if initial != nil {
-		if a.initial = l.evaluate(l.expr(initial), c.def); holdsMutable(a.initial.Type) {
+		if a.initial = l.evaluate(l.expr(initial), c.def); holdsMutable(a.initial.Type) || l.hasDunder(a.initial.Type, "__get__") {
 			panic(l.refusal("mutated-constant", "use field(default_factory=...)", "the default of `%s` is one object for all instances", a.name))
 		}
 		if !a.initial.Type.Widens(a.typ) {
@@ -165,7 +183,8 @@ func (l *lowerer) declaredField(c *class, s *syntax.AnnAssign, keywordOnly bool)
 func (l *lowerer) annotate(a *attribute, sh *shape) {
 	bound := bindings{}
 	l.sample(sh, bound)
-	a.shape, a.typ = sh, l.resolve(sh, bound)
+	a.shape, a.typ = sh, l.held(sh, bound)
+	a.unmodelled = sh.unmodelled()
 }
 
 // initialisers returns the __init__ methods that run when c is called, as far as syntax shows.
@@ -226,7 +245,7 @@ func (c *class) selfStores(def *syntax.FunctionDef) (stores []selfStore) {
 
 // assignedFields finds the attributes of an ordinary class: those that __init__
 // assigns, and those that start as a class attribute. One whose type is not
-// modelled is left out, so that only the methods that touch it are refused.
+// modelled holds an unseen object, so that only the methods that use it are refused.
 func (l *lowerer) assignedFields(c *class) {
 	var inInit, anywhere []selfStore
 	for _, g := range slices.Backward(c.initialisers()) {
@@ -253,17 +272,17 @@ func (l *lowerer) assignedFields(c *class) {
 		in := l.s.inClass(store.owner, c)
 		in.span = spanOf(store.stmt)
 		if why := catch(func() { in.typeAttribute(c, a, named(inInit), named(anywhere)) }); why != nil {
-			c.omitted[a.name] = why
-		} else {
-			c.attributes = append(c.attributes, a)
+			// A class attribute that is not modelled may be a descriptor.
+			a.typ, a.unmodelled, a.shadows, a.initial = ir.UnionOf(Unseen(), ir.None), why, g != nil, nil
 		}
+		c.attributes = append(c.attributes, a)
 	}
 }
 
 // typeAttribute takes the type of an attribute from its annotation, or else from what __init__ assigns to it.
 func (l *lowerer) typeAttribute(c *class, a *attribute, inInit, anywhere []selfStore) {
 	if g := l.inherited(c, a.name); g != nil {
-		if a.initial = l.entityValue(l.classGlobal(g), a.name); holdsMutable(a.initial.Type) {
+		if a.initial = l.entityValue(l.classGlobal(g), a.name); holdsMutable(a.initial.Type) || isObject(a.initial.Type) && a.initial.Type.Kind != ir.KEnum {
 			panic(l.refusal("mutated-constant", "assign it in __init__ only", "`%s` starts as one object for all instances", a.name))
 		}
 	}
@@ -286,8 +305,6 @@ func (l *lowerer) typeAttribute(c *class, a *attribute, inInit, anywhere []selfS
 	switch p := l.copiedParameter(inInit); {
 	case annotated != nil:
 		l.annotate(a, annotated)
-	case p != nil && p.unmodelled != nil:
-		panic(p.unmodelled)
 	case p != nil:
 		if l.annotate(a, p.shape); p.value != nil && !p.value.Type.Widens(a.typ) {
 			a.typ = ir.UnionOf(a.typ, p.value.Type)
@@ -405,7 +422,7 @@ func (l *lowerer) comparedFields(t *ir.Type) (eq, order bool) {
 			return g != nil || c.kind == dataClass && (by == nil || by != c.lineage()[slices.IndexFunc(c.lineage(), func(k *class) bool { return k.options != nil })])
 		})
 	}
-	all := !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["compare"] })
+	all := !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["compare"] || isUnseen(a.typ) })
 	eq = all && generated("__eq__", "__hash__")
 	return eq, eq && generated("__lt__", "__le__", "__gt__", "__ge__")
 }
@@ -413,7 +430,7 @@ func (l *lowerer) comparedFields(t *ir.Type) (eq, order bool) {
 // defaultRepr reports whether repr, str and format of the record or enumeration t are those that Python generates, over all fields.
 func (l *lowerer) defaultRepr(t *ir.Type) bool {
 	c := l.s.classes[t]
-	if c == nil || c.kind == plainClass || l.hasDunder(t, "__repr__") || l.hasDunder(t, "__str__") || l.hasDunder(t, "__format__") {
+	if c == nil || c.kind == plainClass || c.mixin != nil || l.hasDunder(t, "__repr__") || l.hasDunder(t, "__str__") || l.hasDunder(t, "__format__") {
 		return false
 	}
 	return c.kind != dataClass || c.generates("__repr__") && !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["repr"] })
@@ -429,7 +446,7 @@ func (l *lowerer) literalFields(n *ir.Node) *ir.Node {
 		}
 		fits := ir.NewBool(true)
 		for i, a := range c.attributes {
-			if a.shape != nil && a.shape.has(literalForm) && !a.shape.has(variableForm, classForm) && l.resolve(a.shape, nil) == a.typ {
+			if a.shape != nil && a.shape.has(literalForm) && !a.shape.has(variableForm, classForm, unknownForm) && a.unmodelled == nil && l.resolve(a.shape, nil) == a.typ {
 				fits = and(fits, l.restriction(a.shape, field(n.As(m), i), nil))
 			}
 			fits = and(fits, l.literalFields(field(n.As(m), i)))

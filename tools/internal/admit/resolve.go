@@ -20,6 +20,9 @@ func (l *lowerer) resolve(sh *shape, bound bindings) *ir.Type {
 	case classForm:
 		return l.domain(sh.class)
 	case unknownForm:
+		if sh.why != nil {
+			panic(sh.why)
+		}
 		if sh.name == "" {
 			panic(l.refusal("missing-annotation", "annotate it", "this parameter has no annotation"))
 		}
@@ -35,9 +38,15 @@ func (l *lowerer) resolve(sh *shape, bound bindings) *ir.Type {
 	case unionForm:
 		return ir.UnionOf(args...)
 	case abstractForm:
+		if slices.ContainsFunc(args, isUnseen) {
+			panic(l.unseenUse(nil))
+		}
 		t := l.concrete(sh.name, args)
 		l.suppose(sh.name + " stands for " + t.String() + " alone")
 		return t
+	}
+	if slices.ContainsFunc(args, isUnseen) && l.unit.origin != ir.Prelude {
+		panic(l.unseenUse(nil))
 	}
 	if sh.typ.IsMap() {
 		l.checkKey(args[0])
@@ -157,8 +166,8 @@ func (l *lowerer) sample(sh *shape, bound bindings) {
 			return false
 		}
 		t := ir.Int
-		if len(v.args) > 0 && !v.args[0].has(unknownForm, variableForm) {
-			t = l.resolve(v.args[0], nil)
+		if len(v.args) > 0 && (v.args[0].form != unknownForm || v.args[0].why != nil) && !v.args[0].has(variableForm) && (l.unit.origin != ir.Prelude || !v.bound) {
+			t = l.held(v.args[0], nil)
 		}
 		bound[v.name] = t
 		l.suppose("the type variable " + v.name + " is " + t.String() + "; a caller proves the instance that it uses")

@@ -32,6 +32,7 @@ type Session struct {
 	instances     map[*ir.Func]*instance
 	created       []*instance
 	nesting       int
+	layouts       []*class // the classes whose record types are being worked out
 	built         map[string]*ir.Func
 	provesPrelude bool
 	roots         []*ir.Func

@@ -19,13 +19,13 @@ func (l *lowerer) specialCall(name string, call *syntax.Call) *ir.Node {
 		return ir.NewBool(false)
 	case "isinstance":
 		args := l.arguments(call, "object", "classinfo", "/")
-		return l.with1(l.expr(args[0]), func(n *ir.Node) *ir.Node { return is(n, l.instancesOf(args[1], n.Type, false)) })
+		return l.with1(l.anyExpr(args[0]), func(n *ir.Node) *ir.Node { return l.isInstance(n, args[1]) })
 	case "callable":
 		return l.each(l.arguments(call, "object", "/")[0], func(n *ir.Node) *ir.Node { return ir.NewBool(l.hasDunder(n.Type, "__call__")) })
 	case "typing.cast":
 		args := l.arguments(call, "typ", "val")
 		l.evaluatedType(args[0])
-		return l.expr(args[1])
+		return l.anyExpr(args[1])
 	case "typing.assert_never":
 		return then(l.exprs(l.arguments(call, "arg", "/")...), ir.NewStuck("unsupported-library", "assert_never is reached"))
 	case "dataclasses.replace":
@@ -182,6 +182,9 @@ func (l *lowerer) instancesOf(e syntax.Expr, t *ir.Type, exactly bool) *ir.Type 
 	}
 	switch meaning := l.static(e).(type) {
 	case *class:
+		if meaning.protocol {
+			l.domain(meaning)
+		}
 		return filter(t, func(m *ir.Type) bool { return l.s.classes[m] == meaning || !exactly && l.s.classes[m].extends(meaning) })
 	case library:
 		return filter(t, func(m *ir.Type) bool { return l.isLibraryInstance(m, string(meaning), exactly) })
@@ -215,12 +218,12 @@ func (l *lowerer) isLibraryInstance(t *ir.Type, name string, exactly bool) bool 
 		return !exactly
 	case foreign:
 	case slices.Contains(builtin, name):
-		return own == name || !exactly && (name == "int" && t == ir.Bool || name == "tuple" && isTuple(t) || name == "dict" && t.Kind == ir.KDict)
+		return own == name || !exactly && (l.mixin(t) != nil && name == l.mixin(t).String() || name == "int" && t == ir.Bool || name == "tuple" && isTuple(t) || name == "dict" && t.Kind == ir.KDict)
 	case builtinException(name) != nil:
 		return false
 	case name == "enum.Enum":
 		return !exactly && t.Kind == ir.KEnum
-	case exactly:
+	case exactly, slices.ContainsFunc(l.s.classes[t].lineage(), func(k *class) bool { return k.borrowed != nil }):
 	case abstract == "Sequence":
 		return t.IsSeq() || isTuple(t)
 	case abstract == "Mapping" || abstract == "MutableMapping":

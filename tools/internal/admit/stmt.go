@@ -70,6 +70,10 @@ func (l *lowerer) statement(s syntax.Stmt) *ir.Node {
 		if isEllipsis(s.Value) {
 			return ir.NewNone()
 		}
+		switch s.Value.(type) {
+		case *syntax.Yield, *syntax.YieldFrom:
+			return l.yield(s.Value)
+		}
 		return l.anyExpr(s.Value)
 	case *syntax.Return:
 		if s.Value == nil {

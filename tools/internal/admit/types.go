@@ -328,6 +328,9 @@ func (l *lowerer) integer(n *ir.Node) *ir.Node {
 		case ir.KBool:
 			return choose(n, ir.NewInt(1), ir.NewInt(0))
 		case ir.KRecord, ir.KEnum:
+			if l.mixin(n.Type) == ir.Int {
+				return l.attribute(n, "value")
+			}
 			return l.coerce(n, ir.Int, "this value")
 		}
 		return raise("TypeError")

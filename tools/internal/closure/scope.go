@@ -131,20 +131,44 @@ func (b *binder) statements(body []syntax.Stmt, typingOnly bool) {
 				b.statements(s.Orelse, typingOnly)
 				continue
 			}
+			if isMain(s) { // it does not run on import, and a script's own imports change nothing
+				s := *s
+				s.Body = slices.DeleteFunc(slices.Clone(s.Body), func(s syntax.Stmt) bool {
+					_, from := s.(*syntax.ImportFrom)
+					_, plain := s.(*syntax.Import)
+					return from || plain
+				})
+				b.stores(&s, nil, typingOnly)
+				continue
+			}
 		}
-		Stores(s, func(name string, at syntax.Node) {
-			binding := &Binding{Name: name, Stmt: s, TypingOnly: typingOnly}
-			if !direct[at] {
-				binding.Unstable = fmt.Sprintf("line %d binds or deletes it as the module runs", at.Pos().Line)
-			}
-			b.bind(binding)
-		})
-		Statements([]syntax.Stmt{s}, func(s syntax.Stmt) {
-			if from, ok := s.(*syntax.ImportFrom); ok && from.Names[0].Name == "*" {
-				b.open(s)
-			}
-		})
+		b.stores(s, direct, typingOnly)
 	}
+}
+
+func isMain(s *syntax.If) bool {
+	test, ok := s.Test.(*syntax.Compare)
+	if !ok || Dotted(test.Left) != "__name__" || len(test.Ops) > 1 || test.Ops[0] != syntax.Eq {
+		return false
+	}
+	name, _ := String(test.Comparators[0])
+	return name == "__main__"
+}
+
+// stores binds the names that s does. Only those of the direct nodes are stable.
+func (b *binder) stores(s syntax.Stmt, direct map[syntax.Node]bool, typingOnly bool) {
+	Stores(s, func(name string, at syntax.Node) {
+		binding := &Binding{Name: name, Stmt: s, TypingOnly: typingOnly}
+		if !direct[at] {
+			binding.Unstable = fmt.Sprintf("line %d binds or deletes it as the module runs", at.Pos().Line)
+		}
+		b.bind(binding)
+	})
+	Statements([]syntax.Stmt{s}, func(s syntax.Stmt) {
+		if from, ok := s.(*syntax.ImportFrom); ok && from.Names[0].Name == "*" {
+			b.open(s)
+		}
+	})
 }
 
 // IsAccessor reports whether the decorator d makes def the setter or deleter of the property of its name.

@@ -1,0 +1,163 @@
+package admit
+
+// A value whose type is not modelled does not keep a function out, if all that
+// the function does is hold it: in a local or an attribute, as an argument or a
+// result. It is an unseen object, of which only `is None` can be asked. Any
+// other use is refused, so a proof holds whatever the object is.
+
+import (
+	"slices"
+
+	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/diag"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
+)
+
+// Unseen returns the type of the objects that admitted code cannot look into. `object()` makes one.
+func Unseen() *ir.Type {
+	return ir.RecordOf(ir.Decl{Module: "builtins", Name: "object", Flavor: ir.Internal, Names: []string{"identity"}}, ir.Int)
+}
+
+// NotImplemented returns the type of Python's constant of that name.
+func NotImplemented() *ir.Type {
+	return ir.RecordOf(ir.Decl{Module: "builtins", Name: "NotImplemented", Flavor: ir.Internal})
+}
+
+// isUnseen reports whether a value of t may itself be an unseen object or NotImplemented.
+func isUnseen(t *ir.Type) bool {
+	return slices.ContainsFunc(t.Members(), func(m *ir.Type) bool { return m.Decl.Module == "builtins" && m.Decl.Flavor == ir.Internal })
+}
+
+// expr lowers e. It may be called again on the same e. A place is lowered as a place.
+func (l *lowerer) expr(e syntax.Expr) *ir.Node {
+	n := l.anyExpr(e)
+	if isUnseen(n.Type) {
+		panic(l.unseenUse(e))
+	}
+	return n
+}
+
+// unseenUse returns the refusal of a use of e's value, with the reason why its type is not modelled if that is at hand.
+func (l *lowerer) unseenUse(e syntax.Expr) *diag.Diagnostic {
+	var cause *diag.Diagnostic
+	switch e := e.(type) {
+	case *syntax.Name:
+		for i := 0; l.inst != nil && i < len(l.inst.fn.params); i++ {
+			if p := l.inst.fn.params[i]; p.name == e.ID {
+				cause = p.shape.unmodelled()
+			}
+		}
+	case *syntax.Attribute:
+		if c, ok := l.dynamicClass(e.Value).(*class); ok {
+			for _, a := range c.attributes {
+				if a.name == l.mangle(e.Attr) {
+					cause = a.unmodelled
+				}
+			}
+		}
+	}
+	if cause != nil {
+		return dependent(cause, *l.unit.pos(e), "the type of `"+closure.Dotted(e)+"`")
+	}
+	return l.refusal("unsupported-any", "annotate it with the built-in types or classes that it can have",
+		"a value whose type is not modelled can only be stored, passed on, returned or compared with None")
+}
+
+// unmodelled returns why some part of sh is unknown, or nil.
+func (sh *shape) unmodelled() (why *diag.Diagnostic) {
+	sh.any(func(part *shape) bool {
+		why = part.why
+		return why != nil
+	})
+	return why
+}
+
+// held returns the type of a parameter or attribute, in which each alternative that is not modelled is an unseen object.
+func (l *lowerer) held(sh *shape, bound bindings) (t *ir.Type) {
+	switch {
+	case sh.form == unionForm:
+		t = ir.Never
+		for _, a := range sh.args {
+			t = ir.UnionOf(t, l.held(a, bound))
+		}
+		return t
+	case sh.form == unknownForm && sh.why == nil && sh.name == "":
+		return l.resolve(sh, bound)
+	case sh.form == unknownForm && (sh.why == nil || sh.name == "Any"):
+		return ir.UnionOf(Unseen(), ir.None)
+	}
+	outer := l.frame
+	why := catch(func() { t = l.resolve(sh, bound) })
+	if l.frame = outer; why == nil {
+		return t
+	}
+	sh.why = why
+	return Unseen()
+}
+
+// tested returns the classes and scalar types that fn tests its parameter name for.
+func (l *lowerer) tested(fn *function, name string) *ir.Type {
+	t := ir.Never
+	syntax.Walk(fn.def, func(n syntax.Node) {
+		call, ok := n.(*syntax.Call)
+		if !ok || closure.Dotted(call.Func) != "isinstance" || len(call.Args) != 2 || closure.Dotted(call.Args[0]) != name {
+			return
+		}
+		classes := call.Args[1:]
+		if tuple, ok := call.Args[1].(*syntax.Tuple); ok {
+			classes = tuple.Elts
+		}
+		for _, e := range classes {
+			sh := l.shape(e)
+			if of := l.typeOperand(e); fn.takesSelf() && closure.Dotted(of) == fn.params[0].name {
+				sh = l.classShape(fn.class)
+			}
+			if t = ir.UnionOf(t, without(l.held(sh, nil), Unseen())); sh.typ == ir.Int {
+				t = ir.UnionOf(t, ir.Bool)
+			}
+		}
+	})
+	return t
+}
+
+// isInstance returns isinstance(n, classes) for an evaluated n. An unseen
+// object is taken to be no instance only if the model has those that are.
+func (l *lowerer) isInstance(n *ir.Node, classes syntax.Expr) *ir.Node {
+	seen := filter(n.Type, func(m *ir.Type) bool { return !isUnseen(m) })
+	if seen != n.Type {
+		stored := l.origin(n)
+		for stored.Op == ir.Cast {
+			stored = stored.Args[0]
+		}
+		parts := []syntax.Expr{classes}
+		if tuple, ok := classes.(*syntax.Tuple); ok {
+			parts = tuple.Elts
+		}
+		modelled := filter(stored.Type, func(m *ir.Type) bool { return !isUnseen(m) })
+		if l.s.options.Opaque || slices.ContainsFunc(parts, func(e syntax.Expr) bool {
+			name := l.external(e)
+			return l.instancesOf(e, modelled, false) == ir.Never || l.classOf(e) == nil && !slices.Contains([]string{"int", "bool", "float", "str", "bytes", "bytearray"}, name)
+		}) {
+			panic(l.unseenUse(classes))
+		}
+		l.suppose("an object whose type is not modelled is no instance of " + syntax.Unparse(classes))
+	}
+	return is(n, l.instancesOf(classes, seen, false))
+}
+
+// implemented returns the result of an operator's method, given what NotImplemented leads to, which may be nil.
+func (l *lowerer) implemented(result, otherwise *ir.Node) *ir.Node {
+	if !has(result.Type, NotImplemented()) {
+		return result
+	}
+	return l.split(result, func(n *ir.Node) *ir.Node {
+		if n.Type != NotImplemented() {
+			return n
+		}
+		if otherwise == nil {
+			panic(l.refusal("unsupported-operator", "call a method by name", "what follows when an operator's method returns NotImplemented is not modelled"))
+		}
+		return otherwise
+	})
+}
