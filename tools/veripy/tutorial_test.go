@@ -26,7 +26,7 @@ func TestDocumentedExamples(t *testing.T) {
 			if w.write(m[1], b[1]); strings.HasSuffix(m[1], ".proofs.py") {
 				continue
 			}
-			r, _ := w.report("verify", m[1])
+			r := w.veripy("verify", "--json", m[1]).report()
 			if len(r.GetFunctions()) == 0 {
 				t.Errorf("%s: %s has no verdict", page, m[1])
 			}

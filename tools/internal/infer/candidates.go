@@ -37,18 +37,28 @@ func (g *Guesser) candidates(sites []vc.Site) map[*ir.Loop][]*guess {
 	}
 	spec := newSpec(g.unit)
 	for _, l := range g.loops {
-		formulas := slices.Concat(spec.guesses(l, g.tier), l.searches(), l.pointwise(), l.collections(), l.sums(spec.total))
-		if g.tier > 1 {
-			formulas = append(formulas, l.elements()...)
-		}
+		var formulas []*ir.Node
 		for _, c := range g.given[l.node.Loop] {
 			formulas = append(formulas, c.Expr)
+		}
+		if g.onlyGiven(l) {
+			l.prepare(distinct(formulas), spec)
+			l.guards, l.columns, l.trials = l.guards[:1], nil, l.trials[:len(distinct(formulas))]
+			continue
+		}
+		formulas = slices.Concat(formulas, spec.guesses(l, max(g.tier, 1)), l.searches(), l.pointwise(), l.collections(), l.sums(spec.total))
+		if g.tier > 1 {
+			formulas = append(formulas, l.elements()...)
 		}
 		l.prepare(distinct(formulas), spec)
 	}
 	g.observe()
 	out := map[*ir.Loop][]*guess{}
 	for _, l := range g.loops {
+		if g.onlyGiven(l) {
+			out[l.node.Loop] = l.survivors()
+			continue
+		}
 		numeric, others := l.numeric(spec, g.tier), l.survivors()
 		others = others[:min(len(others), maxGuesses*2/3)]
 		written := map[string]bool{}
@@ -64,6 +74,10 @@ func (g *Guesser) candidates(sites []vc.Site) map[*ir.Loop][]*guess {
 	}
 	return out
 }
+
+// onlyGiven reports whether l runs two versions in step, and this is the extra
+// tier that such a function starts with.
+func (g *Guesser) onlyGiven(l *loop) bool { return g.tier == 0 && g.hints.Terminates[l.node.Loop] }
 
 // searches says that no iteration so far has met a reason to leave, or to
 // change a variable that still has its first value.

@@ -34,6 +34,7 @@ type Guesser struct {
 	backend  prover.Backend
 	given    map[*ir.Loop][]*ir.Clause
 	hints    vc.Hints
+	begun    bool
 	tier     int
 	insisted int
 	loops    []*loop
@@ -41,7 +42,11 @@ type Guesser struct {
 
 // New returns a Guesser for f, which also tries the given candidates.
 func New(prog *ir.Program, f *ir.Func, backend prover.Backend, given map[*ir.Loop][]*ir.Clause, terminates map[*ir.Loop]bool) *Guesser {
-	return &Guesser{prog: prog, unit: f, backend: backend, given: given, hints: vc.Hints{Terminates: terminates}}
+	g := &Guesser{prog: prog, unit: f, backend: backend, given: given, hints: vc.Hints{Terminates: terminates}}
+	if len(given) > 0 && len(terminates) > 0 {
+		g.tier = -1
+	}
+	return g
 }
 
 // First returns the hints that cost nothing: the likeliest measures.
@@ -76,17 +81,19 @@ func inlined(f *ir.Func) []*ir.Func {
 // Next returns hints that may prove more than last, whose goals had those
 // outcomes; or nil if there are none.
 func (g *Guesser) Next(ctx context.Context, last *vc.Conditions, outcomes map[int]prover.Outcome) (*Found, error) {
-	if g.tier++; g.tier > tiers || g.tier > 1 && len(last.Loops) == 0 {
+	if g.tier++; g.tier > tiers || g.begun && len(last.Loops) == 0 {
 		return nil, nil
 	}
 	found := &Found{g.hints, last, outcomes}
 	onlyMeasures := !found.any(func(ob *vc.Obligation) bool { return !ob.Measure })
-	if g.tier == 1 && (onlyMeasures || len(last.Loops) == 0) {
+	if !g.begun && (onlyMeasures || len(last.Loops) == 0) {
+		g.begun = true
 		var err error
 		if found, err = g.measures(ctx, found); err != nil || len(last.Loops) == 0 || !found.any(func(*vc.Obligation) bool { return true }) {
 			return found, err
 		}
 	}
+	g.begun = true
 	found, err := g.houdini(ctx, g.candidates(last.Loops))
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 	"sync"
@@ -78,12 +79,13 @@ type Exception struct {
 	Explicit bool // first thrown by a raise statement of the user's
 }
 
-// Throws returns the exception that n itself can raise, apart from its
-// operands and callees.
+// Throws returns the exception of the operation n, apart from its operands and
+// callees, and whether it can raise it.
 func (n *Node) Throws() (Exception, bool) {
 	switch n.Op {
 	case FloorDiv, Mod:
-		return Exception{Class: Builtin("ZeroDivisionError")}, true
+		divisor, constant := n.Args[1].Value.(*big.Int)
+		return Exception{Class: Builtin("ZeroDivisionError")}, !constant || n.Args[1].Op != Const || divisor.Sign() == 0
 	case Index, SetIndex:
 		return Exception{Class: Builtin("IndexError")}, true
 	case Lookup:

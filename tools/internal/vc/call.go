@@ -10,7 +10,8 @@ import (
 const (
 	maxInlined = 8      // how deep functions that have a proof of their own are inlined
 	foldSteps  = 50_000 // for running a call with constant arguments
-	foldSize   = 512
+	foldSize   = 512    // elements of its result
+	foldBits   = 1 << 16
 )
 
 // call binds the arguments, runs the callee, and copies written places back.
@@ -224,7 +225,7 @@ func (g *generator) fold(n *ir.Node, args []term) term {
 	if f != nil && f.Result.Type == ir.None { // a lemma is called for its facts
 		return nil
 	}
-	out := eval.Expr(&constant, eval.Options{Python: g.prog.Python, Steps: foldSteps, Size: foldSize * 16})
+	out := eval.Expr(&constant, eval.Options{Python: g.prog.Python, Steps: foldSteps, Size: foldBits})
 	if s, ok := out.Value.(ir.Seq); out.Kind != eval.Returned || out.Varied || ok && len(s) > foldSize {
 		return nil
 	}
