@@ -1,6 +1,10 @@
 package admit
 
-import "github.com/veripy/rules_veripy/tools/internal/ir"
+import (
+	"strings"
+
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+)
 
 // shown lowers str(n), repr(n) or ascii(n), for the conversion 's', 'r' or 'a'.
 func (l *lowerer) shown(n *ir.Node, conversion rune) *ir.Node {
@@ -64,7 +68,7 @@ func (l *lowerer) repr(n *ir.Node, conversion rune) *ir.Node {
 // reprFields shows a tuple or a record as the call that would make it.
 func (l *lowerer) reprFields(n *ir.Node) *ir.Node {
 	decl := n.Type.Decl
-	parts := []*ir.Node{strConst(decl.Name + "(")}
+	parts := []*ir.Node{strConst(reprName(n.Type) + "(")}
 	for i := range n.Type.Args {
 		if i > 0 {
 			parts = append(parts, strConst(", "))
@@ -82,5 +86,24 @@ func (l *lowerer) reprFields(n *ir.Node) *ir.Node {
 
 // reprInstance shows a record or an enum member whose class has no method for it.
 func (l *lowerer) reprInstance(n *ir.Node, conversion rune) *ir.Node {
-	panic(l.refusal("unsupported-format", "give the class a __repr__, or show its fields", "the text of a %s is not modelled", n.Type))
+	if !l.defaultRepr(n.Type) || l.s.classes[n.Type].mixin != nil {
+		panic(l.refusal("unsupported-format", "give the class a __repr__, or show its fields", "the text of a %s is not modelled", n.Type))
+	}
+	if n.Type.Kind == ir.KRecord {
+		return l.reprFields(n)
+	}
+	member := concatText(ir.Str, strConst(reprName(n.Type)+"."), l.attribute(n, "name"))
+	if conversion == 's' {
+		return member
+	}
+	return concatText(ir.Str, strConst("<"), member, strConst(": "), l.shown(l.attribute(n, "value"), 'r'), strConst(">"))
+}
+
+// reprName returns what a generated __repr__ calls the class: only that of a
+// dataclass is qualified.
+func reprName(t *ir.Type) string {
+	if t.Kind == ir.KRecord && t.Decl.Flavor != ir.NamedTuple {
+		return t.Decl.Name
+	}
+	return t.Decl.Name[strings.LastIndex(t.Decl.Name, ".")+1:]
 }

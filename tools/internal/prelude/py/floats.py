@@ -15,7 +15,6 @@ import math
 import struct
 
 from base import models, native
-from powers import power
 
 Real = float | int
 
@@ -96,14 +95,34 @@ def float_abs(x: float, /) -> float:
     return float_neg(x) if float_code(x) < 0 else x
 
 
+def normalized(significand: int, exponent: int, bits: int, factor: int) -> tuple[int, int]:
+    """Shifts a significand up by some bits, if there is room. factor is 2**bits."""
+    if significand * factor < EXACT:
+        return significand * factor, exponent - bits
+    return significand, exponent
+
+
+def exact_rank(n: int) -> int:
+    m, e = normalized(n, 52, 32, 0x100000000)
+    m, e = normalized(m, e, 16, 0x10000)
+    m, e = normalized(m, e, 8, 0x100)
+    m, e = normalized(m, e, 4, 16)
+    m, e = normalized(m, e, 2, 4)
+    m, e = normalized(m, e, 1, 2)
+    return ONE + (e - 1) * OCTAVE + m
+
+
 #@ requires 0 < n < EXACT
-#@ ensures ONE <= result < ONE + 53 * OCTAVE
-#@ ensures forall k in range(53) :: power(2, k) <= n < 2 * power(2, k) ==> (
-#@     result == ONE + (k - 1) * OCTAVE + n * power(2, 52 - k)
-#@ )
+#@ ensures ONE <= result < ONE + 53 * OCTAVE and (result == ONE) == (n == 1)
 def rank_of_int(n: int) -> int:
-    k = n.bit_length() - 1
-    return ONE + (k - 1) * OCTAVE + n * power(2, 52 - k)
+    return exact_rank(n)
+
+
+#@ trigger rank_of_int(n)
+#@ requires 0 < n < EXACT
+#@ ensures rank_of_int(n) == exact_rank(n)
+def rare_rank_of_int(n: int) -> None:
+    pass
 
 
 @native("float.from_int")
@@ -119,7 +138,8 @@ def size_bound(n: int) -> int:
 @models("float")
 def float_of_int(n: int, /) -> float:
     if abs(n) < EXACT:
-        return ranked(0 if n == 0 else rank_of_int(n) if n > 0 else -rank_of_int(-n))
+        magnitude = 0 if n == 0 else rank_of_int(abs(n))
+        return ranked(-magnitude if n < 0 else magnitude)
     if abs(n) >= TOO_LARGE:
         raise OverflowError
     return sized(nearest_float(n), n < 0, ONE + 53 * OCTAVE, min(size_bound(n), INFINITE - 1))
@@ -129,15 +149,34 @@ def real(x: Real) -> float:
     return float_of_int(x) if isinstance(x, int) else x
 
 
+def halved(m: int, shift: int, whole: bool, bits: int, factor: int) -> tuple[int, int, bool]:
+    """Does part of a shift of m down, and notes whether only zeros are lost. factor is 2**bits."""
+    if shift >= bits:
+        return m // factor, shift - bits, whole and m % factor == 0
+    return m, shift, whole
+
+
+def exact_int(r: int) -> tuple[int, bool]:
+    m, shift, whole = halved(OCTAVE + r % OCTAVE, 1075 - r // OCTAVE, True, 32, 0x100000000)
+    m, shift, whole = halved(m, shift, whole, 16, 0x10000)
+    m, shift, whole = halved(m, shift, whole, 8, 0x100)
+    m, shift, whole = halved(m, shift, whole, 4, 16)
+    m, shift, whole = halved(m, shift, whole, 2, 4)
+    m, shift, whole = halved(m, shift, whole, 1, 2)
+    return m, whole
+
+
 #@ requires ONE <= r < ONE + 53 * OCTAVE
-#@ ensures forall k in range(53) :: ONE + k * OCTAVE <= r < ONE + (k + 1) * OCTAVE ==> (
-#@     result[0] == (r - ONE - (k - 1) * OCTAVE) // power(2, 52 - k)
-#@     and result[1] == ((r - ONE - (k - 1) * OCTAVE) % power(2, 52 - k) == 0)
-#@ )
+#@ ensures 0 < result[0] < EXACT
 def int_of_rank(r: int) -> tuple[int, bool]:
-    k = (r - ONE) // OCTAVE
-    significand = r - ONE - (k - 1) * OCTAVE
-    return significand // power(2, 52 - k), significand % power(2, 52 - k) == 0
+    return exact_int(r)
+
+
+#@ trigger int_of_rank(r)
+#@ requires ONE <= r < ONE + 53 * OCTAVE
+#@ ensures int_of_rank(r) == exact_int(r)
+def rare_int_of_rank(r: int) -> None:
+    pass
 
 
 @native("float.floor")

@@ -6,29 +6,46 @@ base 256.
 """
 
 from base import codes, digit_limit, from_codes, from_octets, holds, models, native
-from chars import is_ascii_lower, is_ascii_upper, is_decimal, is_space, table_value
+from chars import (
+    is_ascii_digit,
+    is_ascii_lower,
+    is_ascii_upper,
+    is_decimal,
+    is_space,
+    table_value,
+)
 from ints import machine_index
 from powers import power, power_grows, power_step
 from seqs import mirrored
 
-# @ from chars import is_ascii_digit
+# @ from search import regrouped
 
 NO_DIGIT = 36
 
 
+def ascii_digit_of(c: int) -> int:
+    if is_ascii_digit(c):
+        return c - 48
+    return c - 87 if is_ascii_lower(c) else c - 55 if is_ascii_upper(c) else NO_DIGIT
+
+
 #@ ensures result >= 0
-#@ ensures base == 256 and c >= 0 ==> result == c
-#@ ensures base != 256 ==> (result < 10) == is_decimal(c)
-#@ ensures base != 256 and not is_decimal(c) ==> result == (
-#@     c - 87 if is_ascii_lower(c) else c - 55 if is_ascii_upper(c) else NO_DIGIT
-#@ )
-#@ ensures base != 256 and is_ascii_digit(c) ==> result == c - 48
 def digit_of(c: int, base: int) -> int:
     if base == 256:
         return max(c, 0)
-    if is_decimal(c):
-        return c - 48 if c < 128 else table_value(c) % 10
-    return c - 87 if is_ascii_lower(c) else c - 55 if is_ascii_upper(c) else NO_DIGIT
+    if c < 128:
+        return ascii_digit_of(c)
+    return table_value(c) % 10 if is_decimal(c) else NO_DIGIT
+
+
+#@ trigger digit_of(c, base)
+#@ ensures base == 256 and c >= 0 ==> digit_of(c, base) == c
+#@ ensures base != 256 and c < 128 ==> digit_of(c, base) == ascii_digit_of(c)
+#@ ensures base != 256 and c >= 128 ==> (
+#@     digit_of(c, base) < 10 if is_decimal(c) else digit_of(c, base) == NO_DIGIT
+#@ )
+def digit_values(c: int, base: int) -> None:
+    pass
 
 
 #@ ensures result == (len(s) > 0 and forall c in s :: digit_of(c, base) < base)
@@ -74,6 +91,19 @@ def value_extends(s: list[int], t: list[int], base: int) -> None:
     digits_weigh_alike(s, t, len(s), base)
 
 
+#@ requires value == high * unit + low and next_unit == base * unit
+#@ ensures value * base == high * next_unit + low * base
+def horner_distributes(value: int, high: int, unit: int, low: int, next_unit: int, base: int) -> None:
+    pass
+
+
+#@ requires base >= 2
+#@ ensures low < high ==> low * base + base <= base * high
+#@ ensures low >= high ==> low * base >= base * high
+def scaling_keeps_order(low: int, high: int, base: int) -> None:
+    pass
+
+
 #@ requires base >= 2 and 0 <= n <= len(b)
 #@ ensures value_to(a + b, len(a) + n, base) == value_of(a, base) * power(base, n) + value_to(b, n, base)
 #@ decreases n
@@ -83,6 +113,14 @@ def digits_shift(a: list[int], b: list[int], n: int, base: int) -> None:
     else:
         digits_shift(a, b, n - 1, base)
         power_step(base, n - 1)
+        horner_distributes(
+            value_to(a + b, len(a) + n - 1, base),
+            value_of(a, base),
+            power(base, n - 1),
+            value_to(b, n - 1, base),
+            power(base, n),
+            base,
+        )
 
 
 #@ trigger value_of(a + b, base)
@@ -101,8 +139,10 @@ def digits_are_bounded(s: list[int], n: int, base: int) -> None:
     if n > 0:
         digits_are_bounded(s, n - 1, base)
         power_step(base, n - 1)
+        scaling_keeps_order(value_to(s, n - 1, base), power(base, n - 1), base)
     if n > 1:
         power_step(base, n - 2)
+        scaling_keeps_order(value_to(s, n - 1, base), power(base, n - 2), base)
 
 
 #@ trigger value_of(s, base)
@@ -147,29 +187,64 @@ def digit_for(d: int, upper: bool) -> int:
 
 
 #@ requires n >= 0 and 2 <= base <= 16
-#@ ensures len(result) > 0 and result[-1] == digit_for(n % base, upper)
-#@ ensures (len(result) == 1) == (n < base) and (result[0] == 48) == (n == 0)
-#@ ensures forall c in result :: 48 <= c <= digit_for(base - 1, upper) and (
-#@     c <= 57 or c >= digit_for(10, upper)
-#@ )
-#@ ensures is_numeral(result, base) and value_of(result, base) == n
+#@ ensures len(result) > 0
 #@ decreases n
 def spelling(n: int, base: int, upper: bool) -> list[int]:
     last = [digit_for(n % base, upper)]
     return last if n < base else spelling(n // base, base, upper) + last
 
 
+def is_digit_for(c: int, base: int, upper: bool) -> bool:
+    return 48 <= c <= digit_for(base - 1, upper) and (c <= 57 or c >= digit_for(10, upper))
+
+
+#@ requires n >= 0 and 2 <= base <= 16
+#@ ensures (spelling(n, base, upper)[0] == 48) == (n == 0)
+#@ ensures forall c in spelling(n, base, upper) :: is_digit_for(c, base, upper)
+#@ decreases n
+def spelling_is_digits(n: int, base: int, upper: bool) -> None:
+    if n >= base:
+        spelling_is_digits(n // base, base, upper)
+
+
+#@ requires base >= 2
+#@ ensures value_to(s + [c], len(s) + 1, base) == value_to(s, len(s), base) * base + digit_of(c, base)
+def digit_appends(s: list[int], c: int, base: int) -> None:
+    digits_weigh_alike(s, s + [c], len(s), base)
+
+
+#@ requires n >= 0 and 2 <= base <= 16
+#@ ensures value_to(spelling(n, base, upper), len(spelling(n, base, upper)), base) == n
+#@ decreases n
+def spelling_has_its_value(n: int, base: int, upper: bool) -> None:
+    if n >= base:
+        spelling_has_its_value(n // base, base, upper)
+        digit_appends(spelling(n // base, base, upper), digit_for(n % base, upper), base)
+
+
 #@ requires n >= 0 and 2 <= base <= 16
 #@ ensures result == spelling(n, base, upper)
-def spelt(n: int, base: int, upper: bool) -> list[int]:
+def spelt_out(n: int, base: int, upper: bool) -> list[int]:
     out: list[int] = []
     rest = n
     while rest >= base:
         #@ invariant rest >= 0 and spelling(rest, base, upper) + out == spelling(n, base, upper)
         #@ decreases rest
+        #@ proof regrouped(spelling(rest // base, base, upper), digit_for(rest % base, upper), out)
         out = [digit_for(rest % base, upper)] + out
         rest //= base
     return [digit_for(rest, upper)] + out
+
+
+#@ requires n >= 0 and 2 <= base <= 16
+#@ ensures len(result) > 0 and result[-1] == digit_for(n % base, upper)
+#@ ensures (len(result) == 1) == (n < base) and (result[0] == 48) == (n == 0)
+#@ ensures forall c in result :: is_digit_for(c, base, upper)
+#@ ensures is_numeral(result, base) and value_of(result, base) == n
+def spelt(n: int, base: int, upper: bool) -> list[int]:
+    #@ proof spelling_is_digits(n, base, upper)
+    #@ proof spelling_has_its_value(n, base, upper)
+    return spelt_out(n, base, upper)
 
 
 #@ requires 2 <= base <= 16

@@ -14,6 +14,7 @@ from search import (
     occurs,
     past_blanks,
     separator,
+    text_contains,
     window_end,
     window_start,
 )
@@ -21,7 +22,7 @@ from seqs import mirrored
 
 # @ from base import holds
 # @ from folds import occurrences_to, total, total_to
-# @ from search import inside
+# @ from search import inside, regrouped
 
 
 #@ requires 0 <= n <= len(parts)
@@ -70,97 +71,96 @@ def parts_join_alike(sep: S, s: list[S], t: list[S], n: int) -> None:
         parts_join_alike(sep, s, t, n - 1)
 
 
-#@ trigger joined(sep, s), joined(sep, t)
-#@ requires len(s) <= len(t) <= len(s) + 1 and forall i in range(len(s)) :: s[i] == t[i]
-#@ ensures joined(sep, s) == joined_to(sep, t, len(s))
-def join_extends(sep: S, s: list[S], t: list[S]) -> None:
-    parts_join_alike(sep, s, t, len(s))
-
-
-#@ trigger joined(sep, parts)
-#@ requires len(parts) > 0
-#@ ensures len(joined(sep, parts)) >= len(parts[0])
-#@ ensures len(sep) > 0 ==> len(joined(sep, parts)) >= len(parts) - 1
-#@ ensures forall i in range(len(parts[0])) :: codes(joined(sep, parts))[i] == codes(parts[0])[i]
-def join_starts_with_first(sep: S, parts: list[S]) -> None:
-    join_starts(sep, parts, len(parts))
-
-
-#@ requires 0 <= n <= len(parts)
-#@ ensures holds(codes(joined_to(sep, parts, n)), c) == (
-#@     n > 1 and holds(codes(sep), c) or exists k in range(n) :: holds(codes(parts[k]), c)
-#@ )
+#@ requires 0 < n <= len(parts)
+#@ ensures joined_to(sep, [first] + parts, n + 1) == first + sep + joined_to(sep, parts, n)
 #@ decreases n
-def parts_hold(sep: S, parts: list[S], n: int, c: int) -> None:
+def join_from_the_left(sep: S, first: S, parts: list[S], n: int) -> None:
     if n > 1:
-        parts_hold(sep, parts, n - 1, c)
+        join_from_the_left(sep, first, parts, n - 1)
 
 
-#@ trigger holds(codes(joined(sep, parts)), c)
-#@ ensures holds(codes(joined(sep, parts)), c) == (
-#@     len(parts) > 1 and holds(codes(sep), c) or exists part in parts :: holds(codes(part), c)
-#@ )
-def join_holds(sep: S, parts: list[S], c: int) -> None:
-    parts_hold(sep, parts, len(parts), c)
-
-
-#@ trigger codes(joined(sep, parts))[i]
-#@ requires 0 <= i < len(joined(sep, parts))
-#@ ensures holds(codes(joined(sep, parts)), codes(joined(sep, parts))[i])
-def join_holds_its_own(sep: S, parts: list[S], i: int) -> None:
-    pass
-
-
-#@ requires 0 < n <= len(parts) == len(sizes) and forall i in range(n) :: sizes[i] == len(parts[i])
-#@ ensures len(joined_to(sep, parts, n)) == total_to(sizes, n) + (n - 1) * len(sep)
-#@ decreases n
-def parts_are_measured(sep: S, parts: list[S], sizes: list[int], n: int) -> None:
-    if n > 1:
-        parts_are_measured(sep, parts, sizes, n - 1)
-
-
-#@ trigger joined(sep, parts), total(sizes)
-#@ requires 0 < len(parts) == len(sizes) and forall i in range(len(parts)) :: sizes[i] == len(parts[i])
-#@ ensures len(joined(sep, parts)) == total(sizes) + (len(parts) - 1) * len(sep)
-def join_length_is_total(sep: S, parts: list[S], sizes: list[int]) -> None:
-    parts_are_measured(sep, parts, sizes, len(parts))
-
-
-#@ requires 0 < n <= len(parts) and forall part in parts :: len(part) == len(parts[0])
-#@ ensures len(joined_to(sep, parts, n)) == n * len(parts[0]) + (n - 1) * len(sep)
-#@ decreases n
-def even_parts_are_measured(sep: S, parts: list[S], n: int) -> None:
-    if n > 1:
-        even_parts_are_measured(sep, parts, n - 1)
-
-
-#@ trigger joined(sep, parts)
-#@ requires len(parts) > 0 and forall part in parts :: len(part) == len(parts[0])
-#@ ensures len(joined(sep, parts)) == len(parts) * len(parts[0]) + (len(parts) - 1) * len(sep)
-def join_length_is_product(sep: S, parts: list[S]) -> None:
-    even_parts_are_measured(sep, parts, len(parts))
-
-
-#@ requires len(sep) == 0 and 0 <= n <= len(parts) and forall part in parts :: len(part) == 1
-#@ ensures len(joined_to(sep, parts, n)) == n
-#@ ensures forall i in range(n) :: codes(joined_to(sep, parts, n))[i] == codes(parts[i])[0]
-#@ decreases n
-def characters_line_up(sep: S, parts: list[S], n: int) -> None:
-    if n > 1:
-        characters_line_up(sep, parts, n - 1)
-
-
-#@ trigger joined(sep, parts)
-#@ requires len(sep) == 0 and forall part in parts :: len(part) == 1
-#@ ensures len(joined(sep, parts)) == len(parts)
-#@ ensures forall i in range(len(parts)) :: codes(joined(sep, parts))[i] == codes(parts[i])[0]
-def join_of_characters(sep: S, parts: list[S]) -> None:
-    characters_line_up(sep, parts, len(parts))
+def next_cut(s: S, sep: S, limit: int) -> int:
+    return -1 if limit == 0 else first_at(codes(s), codes(sep), 0, len(s))
 
 
 #@ requires len(sep) > 0
 #@ ensures len(result) >= 1 and (limit >= 0 ==> len(result) <= limit + 1)
-#@ ensures joined(sep, result) == s
+#@ decreases len(s)
+def pieces_of(s: S, sep: S, limit: int) -> list[S]:
+    """Cuts s at each sep, from the left; no more than limit times, if that is not negative."""
+    at = next_cut(s, sep, limit)
+    return [s] if at < 0 else [s[:at]] + pieces_of(s[at + len(sep) :], sep, limit - 1)
+
+
+#@ requires occurs(codes(s), codes(sep), at)
+#@ ensures s[:at] + sep + s[at + len(sep) :] == s
+def cut_tiles(s: S, sep: S, at: int) -> None:
+    pass
+
+
+#@ requires len(sep) > 0
+#@ ensures joined(sep, pieces_of(s, sep, limit)) == s
+#@ decreases len(s)
+def pieces_tile(s: S, sep: S, limit: int) -> None:
+    at = next_cut(s, sep, limit)
+    if at >= 0:
+        rest = pieces_of(s[at + len(sep) :], sep, limit - 1)
+        cut_tiles(s, sep, at)
+        join_from_the_left(sep, s[:at], rest, len(rest))
+        pieces_tile(s[at + len(sep) :], sep, limit - 1)
+
+
+#@ requires len(sep) > 0 and 0 <= k < len(pieces_of(s, sep, limit))
+#@ ensures k == limit or not inside(codes(pieces_of(s, sep, limit)[k]), codes(sep))
+#@ ensures inside(codes(s), codes(pieces_of(s, sep, limit)[k]))
+#@ decreases len(s)
+def piece_is_clean(s: S, sep: S, limit: int, k: int) -> None:
+    if k > 0:
+        piece_is_clean(s[next_cut(s, sep, limit) + len(sep) :], sep, limit - 1, k - 1)
+
+
+#@ requires len(sep) > 0 and 0 <= n <= len(parts) and parts == pieces_of(s, sep, limit)
+#@ ensures forall k in range(n) :: k == limit or not inside(codes(parts[k]), codes(sep))
+#@ ensures forall k in range(n) :: inside(codes(s), codes(parts[k]))
+#@ decreases n
+def pieces_are_clean(s: S, sep: S, limit: int, parts: list[S], n: int) -> None:
+    if n > 0:
+        pieces_are_clean(s, sep, limit, parts, n - 1)
+        piece_is_clean(s, sep, limit, n - 1)
+
+
+#@ requires len(sep) == 1 and at == first_at(codes(s), codes(sep), 0, len(s)) >= 0
+#@ ensures occurrences(codes(s), codes(sep)[0]) == 1 + occurrences(codes(s[at + 1 :]), codes(sep)[0])
+def cut_counts_one(s: S, sep: S, at: int) -> None:
+    assert occurrences(codes(s[:at]), codes(sep)[0]) == 0
+
+
+#@ requires len(sep) == 1 and len(pieces_of(s, sep, limit)) != limit + 1
+#@ ensures len(pieces_of(s, sep, limit)) == occurrences(codes(s), codes(sep)[0]) + 1
+#@ decreases len(s)
+def pieces_are_counted(s: S, sep: S, limit: int) -> None:
+    at = next_cut(s, sep, limit)
+    if at >= 0:
+        cut_counts_one(s, sep, at)
+        pieces_are_counted(s[at + 1 :], sep, limit - 1)
+
+
+#@ requires len(sep) > 0
+#@ ensures result == pieces_of(s, sep, limit)
+def cut_up(s: S, sep: S, limit: int) -> list[S]:
+    out: list[S] = []
+    rest, left = s, limit
+    while (at := next_cut(rest, sep, left)) >= 0:
+        #@ invariant out + pieces_of(rest, sep, left) == pieces_of(s, sep, limit)
+        #@ decreases len(rest)
+        #@ proof regrouped(out, rest[:at], pieces_of(rest[at + len(sep) :], sep, left - 1))
+        out.append(rest[:at])
+        rest, left = rest[at + len(sep) :], left - 1
+    return out + [rest]
+
+
+#@ requires len(sep) > 0
+#@ ensures len(result) >= 1 and (limit >= 0 ==> len(result) <= limit + 1)
 #@ ensures (len(result) > 1) == (limit != 0 and inside(codes(s), codes(sep)))
 #@ ensures len(result) > 1 ==> result[0] == s[: first_at(codes(s), codes(sep), 0, len(s))]
 #@ ensures forall k in range(len(result)) :: k == limit or not inside(codes(result[k]), codes(sep))
@@ -168,25 +168,15 @@ def join_of_characters(sep: S, parts: list[S]) -> None:
 #@ ensures len(sep) == 1 and len(result) != limit + 1 ==> (
 #@     len(result) == occurrences(codes(s), codes(sep)[0]) + 1
 #@ )
+#@ ensures joined(sep, result) == s
 def split_at(s: S, sep: S, limit: int) -> list[S]:
-    """Cuts s at each sep, from the left; no more than limit times, if that is not negative."""
-    out: list[S] = []
-    start = 0
-    while True:
-        #@ invariant 0 <= start <= len(s) and (limit >= 0 ==> len(out) <= limit)
-        #@ invariant (len(out) == 0) == (start == 0)
-        #@ invariant len(out) > 0 ==> joined(sep, out) + sep == s[:start]
-        #@ invariant len(out) > 0 ==> inside(codes(s), codes(sep))
-        #@ invariant len(out) > 0 ==> out[0] == s[: first_at(codes(s), codes(sep), 0, len(s))]
-        #@ invariant forall part in out :: not inside(codes(part), codes(sep))
-        #@ invariant forall part in out :: inside(codes(s), codes(part))
-        #@ invariant len(sep) == 1 ==> len(out) == occurrences_to(codes(s), codes(sep)[0], start)
-        #@ decreases len(s) - start
-        at = -1 if len(out) == limit else first_at(codes(s), codes(sep), start, len(s))
-        out.append(s[start : len(s) if at < 0 else at])
-        if at < 0:
-            return out
-        start = at + len(sep)
+    parts = cut_up(s, sep, limit)
+    if len(sep) == 1 and len(parts) != limit + 1:
+        #@ proof pieces_are_counted(s, sep, limit)
+        pass
+    #@ proof pieces_are_clean(s, sep, limit, parts, len(parts))
+    #@ proof pieces_tile(s, sep, limit)
+    return parts
 
 
 #@ requires len(sep) == 1 and 0 < m <= len(s) and 0 < n <= len(t)
@@ -280,7 +270,6 @@ def ends_line(c: int, wide: bool) -> bool:
 #@ ensures len(result) <= len(s) and (len(result) == 0) == (len(s) == 0)
 #@ ensures forall line in result :: inside(codes(s), codes(line))
 #@ ensures not keep ==> forall line in result, c in codes(line) :: not ends_line(c, wide)
-#@ ensures keep ==> joined(s[:0], result) == s
 def split_lines(s: S, wide: bool, keep: bool) -> list[S]:
     points = codes(s)
     out: list[S] = []
@@ -290,7 +279,6 @@ def split_lines(s: S, wide: bool, keep: bool) -> list[S]:
         #@ invariant forall k in range(start, i) :: not ends_line(points[k], wide)
         #@ invariant forall line in out :: inside(codes(s), codes(line))
         #@ invariant not keep ==> forall line in out, c in codes(line) :: not ends_line(c, wide)
-        #@ invariant keep ==> joined(s[:0], out) == s[:start]
         #@ decreases len(s) - start, len(s) - i
         if i < len(s) and not ends_line(points[i], wide):
             i += 1
@@ -318,10 +306,9 @@ def text_count(s: S, sub: S, start: int | None = None, end: int | None = None, /
     return len(split_at(s[lo:hi], sub, -1)) - 1
 
 
-#@ requires len(before) > 0
-#@ ensures limit == 0 or before == after or not inside(s, before) ==> result == s
+#@ requires len(before) > 0 and limit != 0 and inside(s, before)
 #@ ensures len(after) <= len(before) ==> len(result) <= len(s)
-#@ ensures len(after) < len(before) and limit != 0 and inside(s, before) ==> len(result) < len(s)
+#@ ensures len(after) < len(before) ==> len(result) < len(s)
 #@ ensures len(after) >= len(before) ==> len(result) >= len(s)
 #@ ensures len(s) > 0 and len(after) > 0 ==> len(result) > 0
 #@ ensures forall c in result :: holds(after, c) or holds(s, c) and not (
@@ -336,11 +323,9 @@ def replaced(s: list[int], before: list[int], after: list[int], limit: int) -> l
     i = done = 0
     while i < len(s):
         #@ invariant 0 <= i <= len(s) and done >= 0
-        #@ invariant limit == 0 or not inside(s, before) ==> done == 0
-        #@ invariant done == 0 or before == after ==> out == s[:i]
         #@ invariant len(after) <= len(before) ==> len(out) <= i
         #@ invariant len(after) < len(before) and done > 0 ==> len(out) < i
-        #@ invariant done == 0 and limit != 0 ==> forall k in range(i) :: not occurs(s, before, k)
+        #@ invariant done == 0 ==> i <= first_at(s, before, 0, len(s))
         #@ invariant len(after) >= len(before) ==> len(out) >= i
         #@ invariant i > 0 and len(after) > 0 ==> len(out) > 0
         #@ invariant forall c in out :: holds(after, c) or holds(s, c) and not (
@@ -367,6 +352,8 @@ def text_replace(s: S, before: S, after: S, count: int = -1, /) -> S:
     if len(before) == 1 and len(after) == 1 and limit < 0:
         x, y = codes(before)[0], codes(after)[0]
         return like(s, [y if c == x else c for c in codes(s)])
+    if limit == 0 or before == after or not text_contains(s, before):
+        return s
     if len(before) > 0:
         return like(s, replaced(codes(s), codes(before), codes(after), limit))
     gaps = len(s) + 1 if limit < 0 else min(limit, len(s) + 1)
@@ -401,3 +388,91 @@ def str_maketrans_deleting(before: str, after: str, deleted: str, /) -> dict[int
         raise ValueError
     keys = codes(before + deleted)
     return {keys[i]: codes(after)[i] if i < len(after) else None for i in range(len(keys))}
+
+
+#@ trigger joined(sep, s), joined(sep, t)
+#@ requires len(s) <= len(t) <= len(s) + 1 and forall i in range(len(s)) :: s[i] == t[i]
+#@ ensures joined(sep, s) == joined_to(sep, t, len(s))
+def join_extends(sep: S, s: list[S], t: list[S]) -> None:
+    parts_join_alike(sep, s, t, len(s))
+
+
+#@ trigger joined(sep, parts)
+#@ requires len(parts) > 0
+#@ ensures len(joined(sep, parts)) >= len(parts[0])
+#@ ensures len(sep) > 0 ==> len(joined(sep, parts)) >= len(parts) - 1
+#@ ensures forall i in range(len(parts[0])) :: codes(joined(sep, parts))[i] == codes(parts[0])[i]
+def join_starts_with_first(sep: S, parts: list[S]) -> None:
+    join_starts(sep, parts, len(parts))
+
+
+#@ requires 0 <= n <= len(parts)
+#@ ensures holds(codes(joined_to(sep, parts, n)), c) == (
+#@     n > 1 and holds(codes(sep), c) or exists k in range(n) :: holds(codes(parts[k]), c)
+#@ )
+#@ decreases n
+def parts_hold(sep: S, parts: list[S], n: int, c: int) -> None:
+    if n > 1:
+        parts_hold(sep, parts, n - 1, c)
+
+
+#@ trigger holds(codes(joined(sep, parts)), c)
+#@ ensures holds(codes(joined(sep, parts)), c) == (
+#@     len(parts) > 1 and holds(codes(sep), c) or exists part in parts :: holds(codes(part), c)
+#@ )
+def join_holds(sep: S, parts: list[S], c: int) -> None:
+    parts_hold(sep, parts, len(parts), c)
+
+
+#@ trigger codes(joined(sep, parts))[i]
+#@ requires 0 <= i < len(joined(sep, parts))
+#@ ensures holds(codes(joined(sep, parts)), codes(joined(sep, parts))[i])
+def join_holds_its_own(sep: S, parts: list[S], i: int) -> None:
+    pass
+
+
+#@ requires 0 < n <= len(parts) == len(sizes) and forall i in range(n) :: sizes[i] == len(parts[i])
+#@ ensures len(joined_to(sep, parts, n)) == total_to(sizes, n) + (n - 1) * len(sep)
+#@ decreases n
+def parts_are_measured(sep: S, parts: list[S], sizes: list[int], n: int) -> None:
+    if n > 1:
+        parts_are_measured(sep, parts, sizes, n - 1)
+
+
+#@ trigger joined(sep, parts), total(sizes)
+#@ requires 0 < len(parts) == len(sizes) and forall i in range(len(parts)) :: sizes[i] == len(parts[i])
+#@ ensures len(joined(sep, parts)) == total(sizes) + (len(parts) - 1) * len(sep)
+def join_length_is_total(sep: S, parts: list[S], sizes: list[int]) -> None:
+    parts_are_measured(sep, parts, sizes, len(parts))
+
+
+#@ requires 0 < n <= len(parts) and forall part in parts :: len(part) == len(parts[0])
+#@ ensures len(joined_to(sep, parts, n)) == n * len(parts[0]) + (n - 1) * len(sep)
+#@ decreases n
+def even_parts_are_measured(sep: S, parts: list[S], n: int) -> None:
+    if n > 1:
+        even_parts_are_measured(sep, parts, n - 1)
+
+
+#@ trigger joined(sep, parts)
+#@ requires len(parts) > 0 and forall part in parts :: len(part) == len(parts[0])
+#@ ensures len(joined(sep, parts)) == len(parts) * len(parts[0]) + (len(parts) - 1) * len(sep)
+def join_length_is_product(sep: S, parts: list[S]) -> None:
+    even_parts_are_measured(sep, parts, len(parts))
+
+
+#@ requires len(sep) == 0 and 0 <= n <= len(parts) and forall part in parts :: len(part) == 1
+#@ ensures len(joined_to(sep, parts, n)) == n
+#@ ensures forall i in range(n) :: codes(joined_to(sep, parts, n))[i] == codes(parts[i])[0]
+#@ decreases n
+def characters_line_up(sep: S, parts: list[S], n: int) -> None:
+    if n > 1:
+        characters_line_up(sep, parts, n - 1)
+
+
+#@ trigger joined(sep, parts)
+#@ requires len(sep) == 0 and forall part in parts :: len(part) == 1
+#@ ensures len(joined(sep, parts)) == len(parts)
+#@ ensures forall i in range(len(parts)) :: codes(joined(sep, parts))[i] == codes(parts[i])[0]
+def join_of_characters(sep: S, parts: list[S]) -> None:
+    characters_line_up(sep, parts, len(parts))

@@ -1,6 +1,6 @@
 """Finding, stripping and padding, for str and bytes alike."""
 
-from base import codes, holds, models
+from base import T, codes, holds, models
 from chars import S, is_ascii_space, is_space, like
 from ints import machine_index, octet
 from seqs import clamped
@@ -93,8 +93,13 @@ def inside_either(a: list[int], b: list[int], sub: list[int]) -> None:
 #@ trigger inside(s, sub), s[i], s[j]
 #@ requires len(sub) == 2 and 0 <= i and j == i + 1 and j < len(s) and s[i] == sub[0] and s[j] == sub[1]
 #@ ensures inside(s, sub)
-def pair_is_inside(s: list[int], sub: list[int], i: int, j: int) -> None:
+def rare_pair_is_inside(s: list[int], sub: list[int], i: int, j: int) -> None:
     assert occurs(s, sub, i)
+
+
+#@ ensures a + [x] + b == a + ([x] + b)
+def regrouped(a: list[T], x: T, b: list[T]) -> None:
+    pass
 
 
 def window_start(start: int | None, size: int) -> int:
