@@ -61,6 +61,12 @@ func Of(files *closure.Files, f *ir.Func) (*Contract, error) {
 	c.Requires = append(classInvariants(files, f, f.Requires), c.Requires...)
 	c.Ensures = append(c.Ensures, classInvariants(files, f, f.Ensures)...)
 	c.keepImports(imports)
+	// A buffer policy or a class invariant can give leave too, so admission says which.
+	for _, p := range f.Params {
+		if p.Mutates {
+			c.Mutates = append(c.Mutates, p.Var.Name)
+		}
+	}
 	return c, nil
 }
 
@@ -118,15 +124,8 @@ func (c *Contract) add(clause *Clause) {
 	switch clause.Kind {
 	case syntax.Requires:
 		c.Requires = append(c.Requires, clause)
-		if Calls(clause, "disjoint_buffers") != nil || Calls(clause, "allow_buffer_alias") != nil {
-			c.Mutates = append(c.Mutates, c.buffers()...)
-		}
 	case syntax.Ensures, syntax.GhostEnsures:
 		c.Ensures = append(c.Ensures, clause)
-	case syntax.Mutates:
-		for _, e := range clause.Exprs {
-			c.Mutates = append(c.Mutates, syntax.Unparse(e))
-		}
 	}
 }
 

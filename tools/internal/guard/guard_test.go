@@ -68,6 +68,7 @@ func TestGuardsOnEachPython(t *testing.T) {
 	for minor := 11; minor <= 14; minor++ {
 		w.generate("shop.cart", "plain.py", minor, false)
 		w.generate("shop.cart", "strict.py", minor, true)
+		w.generate("shop.account", "accounts.py", minor, true)
 		if out, err := w.run(fmt.Sprint("python3.", minor), "-B", "-S", "check_guards.py"); err != nil {
 			t.Fatalf("3.%d: %v\n%s", minor, err, out)
 		}

@@ -77,8 +77,8 @@ def _same(a: Any, b: Any) -> bool:
         return len(a) == len(b) and all(_same(item, twins.get(item, _MISSING)) for item in a)
     if kind is float:
         return repr(a) == repr(b)
-    if kind is types.FunctionType:
-        return bool(a.__code__ == b.__code__)
+    if kind is types.FunctionType:  # A lambda, which is on another line when its statement is run again.
+        return a.__name__ == "<lambda>" and all(getattr(a.__code__, p) == getattr(b.__code__, p) for p in ("co_names", "co_varnames"))
     return bool(a == b) if _standard(kind.__module__) else _same(_fields(a), _fields(b))
 
 
@@ -167,7 +167,8 @@ class _Value(_Pin):
         super().__init__(source, path)
         if statement:
             again = source.run(statement)[self.name]
-            self.expect(again is self.value if callable(again) and "import " in statement else _same(self.value, again))
+            self.expect(_same(self.value, again))
+            self.expect(again is self.value or not inspect.isfunction(again) or self.value.__code__ in source.code)
         self.expect(not library or _genuine(self.value, library))
         self.contents = copy.deepcopy(self.value) if statement and _changeable(self.value) else self.value
 
@@ -227,7 +228,7 @@ class _Class(_Pin):
         function = getattr(member, "fget", None) or getattr(member, "__func__", member)
         if isinstance(function, types.FunctionType):
             code = function.__code__
-            return (code.co_filename.startswith("<") and code.co_name.startswith("__")) or _genuine(function, "")
+            return (code.co_filename.startswith("<") and function.__name__.startswith("__")) or _genuine(function, "")
         return isinstance(function, type) or not callable(function) or _standard(type(function).__module__)
 
     def check(self) -> None:

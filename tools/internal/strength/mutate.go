@@ -51,13 +51,13 @@ func opposite(name string) string {
 }
 
 type mutator struct {
-	result *ir.Type
-	edits  []Edit
+	f     *ir.Func
+	edits []Edit
 }
 
-// edits returns the mutants of def, whose result has the given type, in source order.
-func edits(def *syntax.FunctionDef, result *ir.Type) []Edit {
-	m := &mutator{result: result}
+// edits returns the mutants of f, which def defines, in source order.
+func edits(def *syntax.FunctionDef, f *ir.Func) []Edit {
+	m := &mutator{f: f}
 	for _, s := range def.Body {
 		syntax.Inspect(s, m.visit)
 	}
@@ -80,7 +80,22 @@ func (m *mutator) addText(old syntax.Node, text string) {
 	}
 }
 
-func (m *mutator) negate(test syntax.Expr) {
+// result replaces a returned value by the simplest of its type, and by each parameter that fits.
+func (m *mutator) result(value syntax.Expr) {
+	t := m.f.Result.Type
+	if v, ok := witness.Simplest(t); ok {
+		m.addText(value, witness.Format(t, v))
+	}
+	for _, p := range m.f.Params {
+		if p.Var.Type.Widens(t) {
+			m.addText(value, p.Var.Name)
+		}
+	}
+}
+
+func (m *mutator) condition(test syntax.Expr) {
+	m.addText(test, "True")
+	m.addText(test, "False")
 	switch test.(type) {
 	case *syntax.Compare, *syntax.UnaryOp, *syntax.Constant: // these have mutants of their own
 	default:
@@ -118,13 +133,13 @@ func (m *mutator) visit(n syntax.Node) bool {
 	case *syntax.Continue:
 		m.addText(n, "break")
 	case *syntax.Return:
-		if v, ok := witness.Simplest(m.result); ok && n.Value != nil {
-			m.addText(n.Value, witness.Format(m.result, v))
+		if n.Value != nil {
+			m.result(n.Value)
 		}
 	case *syntax.If:
-		m.negate(n.Test)
+		m.condition(n.Test)
 	case *syntax.While:
-		m.negate(n.Test)
+		m.condition(n.Test)
 	case *syntax.JoinedStr:
 		m.addText(n, `""`)
 		return false
@@ -137,7 +152,7 @@ func (m *mutator) visit(n syntax.Node) bool {
 func (m *mutator) expr(e syntax.Expr) {
 	switch e := e.(type) {
 	case *syntax.IfExp:
-		m.negate(e.Test)
+		m.condition(e.Test)
 	case *syntax.UnaryOp:
 		m.add(e, e.Operand)
 	case *syntax.BoolOp:
@@ -179,8 +194,11 @@ func (m *mutator) call(e *syntax.Call) {
 	case *syntax.Name:
 		if other := opposite(fn.ID); other != "" {
 			m.addText(fn, other)
-		} else if (fn.ID == "abs" || fn.ID == "sorted" || fn.ID == "reversed") && len(e.Args) == 1 {
-			m.add(e, e.Args[0])
+		}
+		if slices.Contains([]string{"abs", "sorted", "reversed"}, fn.ID) || (fn.ID == "min" || fn.ID == "max") && len(e.Args) > 1 {
+			for _, a := range e.Args {
+				m.add(e, a)
+			}
 		}
 	case *syntax.Attribute:
 		if other := opposite(fn.Attr); other != "" {

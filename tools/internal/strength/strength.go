@@ -87,7 +87,7 @@ func Measure(ctx context.Context, a *pipeline.Admission, f *ir.Func, opts Option
 			return nil, errors.New(file.Path + " must be in UTF-8 to be mutated")
 		}
 		var mutants []*Mutant
-		for _, edit := range edits(def, f.Result.Type) {
+		for _, edit := range edits(def, f) {
 			m := &Mutant{Edit: edit, Fate: Refused}
 			changed, err := opts.Readmit(file.Path, edit.apply(tree))
 			if err == nil {

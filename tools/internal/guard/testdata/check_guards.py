@@ -1,4 +1,7 @@
-"""Calls the guards of shop.cart. They were generated with postconditions as `strict`, and without as `plain`."""
+"""Calls the guards of shop.cart. They were generated with postconditions as `strict`, and without as `plain`.
+
+Those of shop.account are `accounts`.
+"""
 
 import builtins
 import copy
@@ -10,9 +13,10 @@ import sys
 import unittest
 from unittest import mock
 
+import accounts
 import plain
 import strict
-from shop import cart, money
+from shop import account, cart, money
 from shop.cart import Line, Stock, Tier
 
 
@@ -77,6 +81,31 @@ class Calls(unittest.TestCase):
     def test_records_the_verdicts(self):
         self.assertEqual((plain.VERDICTS["share"], plain.VERDICTS["wrong"]), ("PROVED", "REFUTED"))
         self.assertEqual(plain.REPORT_DIGEST, "d1")
+
+
+class Classes(unittest.TestCase):
+    def test_methods_and_invariants(self):
+        a = accounts.Account_new(1)
+        accounts.Account_charge(a)
+        self.assertEqual(accounts.Account_balance(a), accounts.Account_empty().balance)
+        self.assertRaisesRegex(accounts.CalleeError, "class invariant", accounts.Account_charge, a)
+        self.assertRaisesRegex(accounts.CallerError, "class invariant", accounts.Account_balance_set, a, 1)
+        self.assertRaisesRegex(accounts.CallerError, "balance >= 0", accounts.Account_new, -1)
+        with mock.patch.object(account.Account, "FEE", 0):
+            self.assertRaises(accounts.GuardEnvironmentError, accounts.Account_charge, account.Account(1))
+
+    def test_only_known_subclasses(self):
+        class Free(account.Flat):
+            pass
+
+        basket = account.Basket([account.Item(1, "kg")])
+        self.assertEqual(accounts.price(account.Flat(), basket, (1,), "a", "b"), 1100)
+        self.assertRaises(accounts.CallerError, accounts.price, Free(), basket, [])
+        self.assertRaises(accounts.CallerError, accounts.price, account.Flat(), basket, range(1))
+        self.assertRaises(accounts.CallerError, accounts.price, account.Flat(), basket, [], 1)
+        for patch in (mock.patch.object(account, "double", abs), mock.patch.object(money, "CENTS", 1)):
+            with patch:
+                self.assertRaises(accounts.GuardEnvironmentError, accounts.price, account.Flat(), basket, [])
 
 
 def share(guard):
