@@ -106,7 +106,8 @@ func TestReportIsTheSameForAnyNumberOfWorkers(t *testing.T) {
 }
 
 func TestEveryBackEndMustProve(t *testing.T) {
-	w := newWorkspace(t, "m.py", good)
+	// Simplification alone does not prove this one.
+	w := newWorkspace(t, "m.py", "# @ requires xs and (forall x in xs :: x > 0)\n# @ ensures result > 0\ndef good(xs: list[int]) -> int:\n    return xs[0]\n")
 	w.veripy("verify", "--backend=z3,cvc5", "m.py").exits(0, "(z3: proved, cvc5: proved)")
 	timid := w.script("timid", "cvc5 \"$@\" | sed -u s/^unsat/unknown/")
 	w.veripy("verify", "--backend=z3,cvc5", "--cvc5", timid, "m.py").exits(1, "INCONCLUSIVE m.good (z3: proved, cvc5: open)")
