@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -230,7 +231,12 @@ func inhabits(t *ir.Type, value string, class func(*ir.Type, string) string, dep
 	case ir.KEnum:
 		return class(t, value)
 	case ir.KRecord:
-		if t.Decl.Flavor == ir.Internal {
+		switch {
+		case t == admit.Unseen():
+			return "True"
+		case t == admit.NotImplemented():
+			return value + " is " + Prefix + "NotImplemented"
+		case t.Decl.Flavor == ir.Internal:
 			return value + " is not None"
 		}
 		test = class(t, value)

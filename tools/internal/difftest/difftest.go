@@ -169,7 +169,9 @@ func observed(f *ir.Func, j eval.Judgement) []string {
 		return nil
 	}
 	values := witness.Arguments(f, out.Args)
-	internal := func(t *ir.Type) bool { return t.Kind == ir.KRecord && t.Decl.Flavor == ir.Internal }
+	internal := func(t *ir.Type) bool {
+		return t.Kind == ir.KRecord && t.Decl.Flavor == ir.Internal && t.Decl.Module != "builtins"
+	}
 	if member, _ := eval.Member(f.Result.Type, out.Value); out.Kind == eval.Returned && !member.Contains(internal) {
 		values = append(values, witness.Format(f.Result.Type, out.Value))
 	}

@@ -57,7 +57,7 @@ class Row:
 `
 	for _, annotation := range []string{
 		"int", "float", "str", "bytes", "bytearray", "list[list[bool]]", "tuple[int]", "dict[str, int | None]",
-		"set[int | str]", "frozenset[tuple[int, bytes]]", "list[Pair]", "dict[Mode, Row]",
+		"set[int | str]", "frozenset[tuple[int, bytes]]", "list[Pair]", "dict[Mode, Row]", "tuple[int, complex]",
 	} {
 		p := fixture.Source(classes + "def f(x: " + annotation + ") -> " + annotation + ":\n    return x\n")
 		if r := compare(t, p, p.Func(t, "m:f")); r.Disagreement != nil || r.Skipped > 0 || r.Compared < 50 {

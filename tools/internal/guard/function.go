@@ -71,7 +71,7 @@ func (f *function) write(private, exported string) (string, error) {
 		f.refuse(1, test, "CallerError", "it is not so that "+implied.Text)
 	}
 	f.clauses(1, f.Requires, "CallerError", "precondition")
-	if f.Postconditions {
+	if f.Postconditions && !yields(f.Def) {
 		f.checkedCall(call)
 	} else {
 		f.line(1, "return %s", call)
@@ -87,6 +87,20 @@ func (f *function) write(private, exported string) (string, error) {
 		f.line(1, "%s.check()", variable)
 	}
 	return strings.Join(append(f.lines, body...), "\n"), nil
+}
+
+// yields reports whether def is a generator, whose outcome a guard could not see without running it early.
+func yields(def *syntax.FunctionDef) (found bool) {
+	syntax.Inspect(def, func(n syntax.Node) bool {
+		switch n.(type) {
+		case *syntax.Yield, *syntax.YieldFrom:
+			found = true
+		case *syntax.FunctionDef, *syntax.Lambda:
+			return n == syntax.Node(def)
+		}
+		return true
+	})
+	return found
 }
 
 // parameters returns the parameter list of the guard, and the arguments that pass them on.

@@ -159,7 +159,7 @@ func helpers(code string) string {
 			value = "copy.deepcopy"
 		case "digit_limit", "decimal_valid", "explicit", "same":
 			value = "_" + value
-		case "CallerError", "CalleeError", "Exception", "MemoryError", "RecursionError", "all", "any", "bool", "bytearray", "bytes", "dict",
+		case "CallerError", "CalleeError", "Exception", "MemoryError", "NotImplemented", "RecursionError", "all", "any", "bool", "bytearray", "bytes", "dict",
 			"float", "frozenset", "getattr", "hasattr", "int", "isinstance", "len", "list", "range", "set", "str", "tuple", "type":
 		default:
 			continue

@@ -222,7 +222,7 @@ class Subject(ast.NodeTransformer):
         if isinstance(value, enum.Enum):
             return f"{kind.__qualname__}.{value.name}"
         if kind.__module__ not in self.modules:
-            return ascii(value) if kind is range else f"<{kind.__qualname__}>"
+            return ascii(value) if kind is range or value is NotImplemented else f"<{kind.__qualname__}>"
         slots = [s for c in kind.__mro__ for s, d in vars(c).items() if inspect.ismemberdescriptor(d)]
         fields = self.wire["classes"].get(kind.__qualname__, [""])[1:] or sorted({*getattr(value, "__dict__", ()), *slots})
         return f"{kind.__qualname__}({', '.join(f'{f}={self.show(getattr(value, f))}' for f in fields if hasattr(value, f))})"
@@ -255,9 +255,7 @@ class Subject(ast.NodeTransformer):
                     answer["reason"] = f"raised {type(error).__name__} in a precondition"
                     answer["fault"] = {"code": "precondition-raises", "clause": index, "detail": type(error).__name__}
                 return
-        result, error = attempt(lambda: function(*args, **kwargs))
-        if isinstance(error, AttributeError) and "object.__new__" in answer["call"]:
-            abandon("needs an attribute that is not modelled")
+        result, error = attempt(lambda: drained(function(*args, **kwargs)))
         passed = [*args, *kwargs.values()]
         changeable = type(result).__hash__ is None or type(result).__module__ in self.modules and not immutable(result)
         answer.update(
@@ -307,6 +305,11 @@ class Subject(ast.NodeTransformer):
                 col, end_col = (len(lines[n - 1][:c].decode()) + 1 for n, c in ((line, start or 0), (end_line, end)))
                 return {"file": code.co_filename, "line": line, "col": col, "endline": end_line, "endcol": end_col}
         return None
+
+
+def drained(result: Any) -> Any:
+    """The model of a generator function returns the list of what it yields."""
+    return list(result) if inspect.isgenerator(result) else result
 
 
 def immutable(instance: Any) -> bool:

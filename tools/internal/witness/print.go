@@ -74,6 +74,11 @@ func Format(t *ir.Type, v ir.Value) string {
 	case ir.KTuple:
 		return display(t, v.(ir.Seq))
 	case ir.KRecord:
+		if isUnseen(t) {
+			return "object()"
+		} else if t.Decl.Module == "builtins" {
+			return t.Decl.Name
+		}
 		var fields []string
 		for i, field := range v.(ir.Seq) {
 			if member, _ := eval.Member(t.Args[i], field); member != ir.Unbound {

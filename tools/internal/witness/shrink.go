@@ -21,7 +21,9 @@ func (s *search) shrink(t trial) trial {
 			if s.steps <= 0 || s.ctx.Err() != nil {
 				return t
 			}
-			s.steps -= leaves(ir.Seq(in.Args))
+			if s.steps -= leaves(ir.Seq(in.Args)); ir.Identical(ir.Seq(in.Args), ir.Seq(t.input.Args)) && slices.Equal(in.Aliasing, t.input.Aliasing) {
+				continue
+			}
 			if next := s.judge(in, t.order, limit); next.Fault == t.Fault {
 				t, improved = next, true
 				break

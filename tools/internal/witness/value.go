@@ -18,11 +18,16 @@ func passable(t *ir.Type) bool {
 		return slices.ContainsFunc(t.Args, passable)
 	case t.Kind == ir.KEnum:
 		return len(t.Decl.Names) > 0
+	case t.Decl.Module == "builtins": // NotImplemented, or an object of an unmodelled type
+		return true
 	case t.IsProduct():
 		return t.Decl.Flavor != ir.Internal && !slices.ContainsFunc(t.Args, func(a *ir.Type) bool { return !passable(a) })
 	}
 	return t != ir.Never && t != ir.Unbound
 }
+
+// isUnseen reports whether t is admission's type for objects that have only an identity.
+func isUnseen(t *ir.Type) bool { return t.Decl.Module == "builtins" && t.Decl.Name == "object" }
 
 // simplest returns the least value of the passable type t.
 func simplest(t *ir.Type) ir.Value {
@@ -73,12 +78,23 @@ func simplestInput(f *ir.Func) (eval.Input, bool) {
 	if !Callable(f) {
 		return eval.Input{}, false
 	}
-	return eval.Input{Args: simplest(signature(f)).(ir.Seq)}, true
+	return newInput(f, simplest(signature(f)).(ir.Seq), nil), true
 }
 
 // newInput returns the input that Python can make of args: aliased arguments
-// have one value, and only mutable objects of one type are aliased.
+// have one value, only mutable objects of one type are aliased, and each object
+// of an unmodelled type is a new one.
 func newInput(f *ir.Func, args ir.Seq, aliasing ir.Aliasing) eval.Input {
+	if t := signature(f); t.Contains(isUnseen) {
+		var objects int64
+		args = rewrite(t, args, func(t *ir.Type, v ir.Value) (ir.Value, bool) {
+			if !isUnseen(t) {
+				return v, !t.Contains(isUnseen)
+			}
+			objects++
+			return ir.Seq{big.NewInt(objects)}, true
+		}).(ir.Seq)
+	}
 	in := eval.Input{Args: slices.Clone(args)}
 	shared := false
 	for i, g := range aliasing {
