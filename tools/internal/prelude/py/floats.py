@@ -80,11 +80,6 @@ def float_of_float(x: float = 0.0, /) -> float:
     return x
 
 
-@models("float.__pos__")
-def float_pos(x: float, /) -> float:
-    return x
-
-
 @models("float.__neg__")
 def float_neg(x: float, /) -> float:
     return x if is_nan(x) else float_from_code(-1 - float_code(x))

@@ -79,6 +79,12 @@ def join_from_the_left(sep: S, first: S, parts: list[S], n: int) -> None:
         join_from_the_left(sep, first, parts, n - 1)
 
 
+#@ ensures len(parts) == 0 ==> result
+def are_parts(s: list[int], parts: list[S]) -> bool:
+    """Returns whether each part is inside s. Only lemmas tell a prover what that implies."""
+    return all(inside(s, codes(part)) for part in parts)
+
+
 def next_cut(s: S, sep: S, limit: int) -> int:
     return -1 if limit == 0 else first_at(codes(s), codes(sep), 0, len(s))
 
@@ -163,8 +169,8 @@ def cut_up(s: S, sep: S, limit: int) -> list[S]:
 #@ ensures len(result) >= 1 and (limit >= 0 ==> len(result) <= limit + 1)
 #@ ensures (len(result) > 1) == (limit != 0 and inside(codes(s), codes(sep)))
 #@ ensures len(result) > 1 ==> result[0] == s[: first_at(codes(s), codes(sep), 0, len(s))]
-#@ ensures forall k in range(len(result)) :: k == limit or not inside(codes(result[k]), codes(sep))
-#@ ensures forall part in result :: inside(codes(s), codes(part))
+#@ ensures forall k in range(len(result)) :: k == limit or not text_contains(result[k], sep)
+#@ ensures are_parts(codes(s), result)
 #@ ensures len(sep) == 1 and len(result) != limit + 1 ==> (
 #@     len(result) == occurrences(codes(s), codes(sep)[0]) + 1
 #@ )
@@ -212,7 +218,7 @@ def past_word(s: list[int], lo: int, kind: int) -> int:
 
 #@ ensures len(result) <= len(s) and (limit >= 0 ==> len(result) <= limit + 1)
 #@ ensures (len(result) == 0) == forall c in codes(s) :: blank(c, kind, [])
-#@ ensures forall word in result :: len(word) > 0 and inside(codes(s), codes(word))
+#@ ensures are_parts(codes(s), result) and forall word in result :: len(word) > 0
 #@ ensures forall k in range(len(result)), c in codes(result[k]) :: k == limit or not blank(c, kind, [])
 #@ ensures len(s) > 0 and (forall c in codes(s) :: not blank(c, kind, [])) ==> (
 #@     len(result) == 1 and result[0] == s
@@ -268,7 +274,7 @@ def ends_line(c: int, wide: bool) -> bool:
 
 
 #@ ensures len(result) <= len(s) and (len(result) == 0) == (len(s) == 0)
-#@ ensures forall line in result :: inside(codes(s), codes(line))
+#@ ensures are_parts(codes(s), result)
 #@ ensures not keep ==> forall line in result, c in codes(line) :: not ends_line(c, wide)
 def split_lines(s: S, wide: bool, keep: bool) -> list[S]:
     points = codes(s)
@@ -476,3 +482,24 @@ def characters_line_up(sep: S, parts: list[S], n: int) -> None:
 #@ ensures forall i in range(len(parts)) :: codes(joined(sep, parts))[i] == codes(parts[i])[0]
 def join_of_characters(sep: S, parts: list[S]) -> None:
     characters_line_up(sep, parts, len(parts))
+
+
+#@ trigger are_parts(s, parts), inside(s, codes(parts[k]))
+#@ requires are_parts(s, parts) and 0 <= k < len(parts)
+#@ ensures inside(s, codes(parts[k]))
+def part_is_inside(s: list[int], parts: list[S], k: int) -> None:
+    pass
+
+
+#@ trigger are_parts(s, parts), parts[k]
+#@ requires are_parts(s, parts) and 0 <= k < len(parts)
+#@ ensures len(parts[k]) <= len(s)
+def part_is_no_longer(s: list[int], parts: list[S], k: int) -> None:
+    pass
+
+
+#@ trigger are_parts(s, parts), codes(parts[k])[i]
+#@ requires are_parts(s, parts) and 0 <= k < len(parts) and 0 <= i < len(parts[k])
+#@ ensures holds(s, codes(parts[k])[i])
+def part_has_no_new_character(s: list[int], parts: list[S], k: int, i: int) -> None:
+    assert s[first_at(s, codes(parts[k]), 0, len(s)) + i] == codes(parts[k])[i]

@@ -266,34 +266,48 @@ def room(s: S, width: int) -> int:
     return max(machine_index(width) - len(s), 0)
 
 
-def fill_code(s: S, fill: S | None) -> int:
-    if fill is None:
-        return 32
+def fill_code(fill: S) -> int:
     if len(fill) != 1:
         raise TypeError
     return codes(fill)[0]
 
 
+def justified(s: S, width: int, fill: S, shares: int) -> S:
+    """Puts none of the padding before s, half or all, for 0, 1 or 2 shares."""
+    n = room(s, width)
+    c = fill_code(fill)
+    left = (n + width % 2) // 2 if shares == 1 else n if shares == 2 else 0
+    return padding(s, c, left) + s + padding(s, c, n - left)
+
+
 @models("str.ljust")
-@models("bytes.ljust")
-def text_ljust(s: S, width: int, fill: S | None = None, /) -> S:
-    n = room(s, width)
-    return s + padding(s, fill_code(s, fill), n)
-
-
-@models("str.rjust")
-@models("bytes.rjust")
-def text_rjust(s: S, width: int, fill: S | None = None, /) -> S:
-    n = room(s, width)
-    return padding(s, fill_code(s, fill), n) + s
+def str_ljust(s: str, width: int, fill: str = " ", /) -> str:
+    return justified(s, width, fill, 0)
 
 
 @models("str.center")
+def str_center(s: str, width: int, fill: str = " ", /) -> str:
+    return justified(s, width, fill, 1)
+
+
+@models("str.rjust")
+def str_rjust(s: str, width: int, fill: str = " ", /) -> str:
+    return justified(s, width, fill, 2)
+
+
+@models("bytes.ljust")
+def bytes_ljust(s: bytes, width: int, fill: bytes = b" ", /) -> bytes:
+    return justified(s, width, fill, 0)
+
+
 @models("bytes.center")
-def text_center(s: S, width: int, fill: S | None = None, /) -> S:
-    n = room(s, width)
-    left = (n + width % 2) // 2
-    return padding(s, fill_code(s, fill), left) + s + padding(s, fill_code(s, fill), n - left)
+def bytes_center(s: bytes, width: int, fill: bytes = b" ", /) -> bytes:
+    return justified(s, width, fill, 1)
+
+
+@models("bytes.rjust")
+def bytes_rjust(s: bytes, width: int, fill: bytes = b" ", /) -> bytes:
+    return justified(s, width, fill, 2)
 
 
 @models("str.zfill")
