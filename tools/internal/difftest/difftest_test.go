@@ -54,10 +54,14 @@ class Pair(NamedTuple):
 @dataclass(frozen=True)
 class Row:
     cells: tuple[str, ...]
+class Holder:
+    def __init__(self, size: int, unmodelled: complex) -> None:
+        self._size = size
+        self.unmodelled = unmodelled
 `
 	for _, annotation := range []string{
 		"int", "float", "str", "bytes", "bytearray", "list[list[bool]]", "tuple[int]", "dict[str, int | None]",
-		"set[int | str]", "frozenset[tuple[int, bytes]]", "list[Pair]", "dict[Mode, Row]", "tuple[int, complex]",
+		"set[int | str]", "frozenset[tuple[int, bytes]]", "list[Pair]", "dict[Mode, Row]", "Holder",
 	} {
 		p := fixture.Source(classes + "def f(x: " + annotation + ") -> " + annotation + ":\n    return x\n")
 		if r := compare(t, p, p.Func(t, "m:f")); r.Disagreement != nil || r.Skipped > 0 || r.Compared < 50 {
