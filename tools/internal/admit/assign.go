@@ -22,6 +22,11 @@ func (l *lowerer) assignment(s *syntax.Assign) *ir.Node {
 		if n := l.storeIterable(name, s.Value); n != nil {
 			return n
 		}
+		if call, ok := s.Value.(*syntax.Call); ok && l.staticIfAny(call.Func) != nil && l.exceptionClass(call.Func) != nil {
+			making, class := l.makeException(call)
+			l.set(l.target(name.ID), &binding{static: made{class}})
+			return making
+		}
 		if meaning := l.callable(name.ID, s.Value); meaning != nil {
 			l.set(l.target(name.ID), &binding{static: meaning})
 			return ir.NewNone()
@@ -193,7 +198,7 @@ func (l *lowerer) unpack(value *ir.Node, count, star int, body func(parts []*ir.
 		switch t := value.Type; {
 		case t == ir.None || isNumeric(t):
 			return raise("TypeError")
-		case t.Kind == ir.KTuple || t.Kind == ir.KRecord && t.Decl.Flavor == ir.NamedTuple && !l.hasDunder(t, "__iter__"):
+		case isTuple(t):
 			return l.with(fields(value), fixed)
 		}
 		return l.with1(l.listOf(l.quote(value)), func(list *ir.Node) *ir.Node { return l.unpackList(list, count, star, body) })

@@ -31,6 +31,10 @@ func (l *lowerer) call(call *syntax.Call) *ir.Node {
 		return l.construct(callee, call)
 	case *newType:
 		return l.expr(l.arguments(call, "x", "/")[0])
+	case *constant:
+		if method, ok := callee.soleValue().(*syntax.Attribute); ok { // a bound method, as in `match = re.compile(...).match`
+			return l.method(l.boundReceiver(callee, method), method.Attr, call)
+		}
 	case unusable:
 		return l.expr(call.Func)
 	case nil:
@@ -411,6 +415,8 @@ func (s *Session) fit(fn *function, r *request, values []*ir.Node) {
 			}
 		case p.shape.has(unknownForm), p.shape.unmodelled() != nil, isUnseen(v.Type), !contract && p.shape.has(variableForm, abstractForm):
 			r.declared = false
+		case !contract && !p.shape.has(classForm) && promotes(v.Type, l.declaredType(p, nil)):
+			r.declared, r.promoted = false, true
 		case p.shape.has(classForm) && !contract && l.declaredType(p, nil) != v.Type:
 			r.declared = false
 		default:
@@ -418,6 +424,27 @@ func (s *Session) fit(fn *function, r *request, values []*ir.Node) {
 			r.declared = r.declared && !p.shape.has(variableForm)
 		}
 	}
+}
+
+// promotes reports whether t fits declared only as type checkers see it, with a bool for an int or an int for a float.
+func promotes(t, declared *ir.Type) bool {
+	var loosen func(*ir.Type) *ir.Type
+	loosen = func(d *ir.Type) *ir.Type {
+		switch {
+		case d == ir.Float:
+			return ir.UnionOf(d, ir.Int, ir.Bool)
+		case d == ir.Int:
+			return ir.UnionOf(d, ir.Bool)
+		case d.Kind == ir.KUnion || d.Kind == ir.KList || d.Kind == ir.KVarTuple || d.Kind == ir.KTuple:
+			args := make([]*ir.Type, len(d.Args))
+			for i, a := range d.Args {
+				args[i] = loosen(a)
+			}
+			return ir.MakeType(d.Kind, args, d.Decl)
+		}
+		return d
+	}
+	return !t.Widens(declared) && t.Widens(loosen(declared))
 }
 
 // enter returns the call of an instance on evaluated values.

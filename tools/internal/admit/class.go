@@ -91,6 +91,9 @@ func (l *lowerer) defineClass(g *global, def *syntax.ClassDef) entity {
 	if c.kind == enumClass {
 		hooks += " __new__ __init__ __eq__ __ne__ __hash__ _missing_ _ignore_ _generate_next_value_ name value"
 	}
+	if c.kind == tupleClass {
+		hooks += " __iter__"
+	}
 	for _, name := range strings.Fields(hooks) {
 		if hook := c.members[name]; hook != nil {
 			panic(l.unit.refusal(hook.Stmt, "unsupported-class-hook", "remove it, or move the logic to functions", "`%s` defines `%s`, which changes what its objects are", c.name, name))
@@ -195,7 +198,7 @@ func (l *lowerer) decorateClass(c *class, d syntax.Expr) {
 	name := ""
 	_ = catch(func() { name = l.external(head) }) // whatever else it is, it is refused below
 	switch {
-	case (name == "typing.final" || name == "enum.unique") && head == d:
+	case (name == "typing.final" || name == "enum.unique" || name == "typing.runtime_checkable") && head == d:
 		return
 	case name == "functools.total_ordering" && head == d && c.options == nil:
 		c.borrow("__lt__", "__le__", "__gt__", "__ge__")

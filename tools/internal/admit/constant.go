@@ -19,6 +19,7 @@ type constant struct {
 	why   *diag.Diagnostic
 	doing bool
 
+	receiver  *constant // if it is a bound method
 	changedBy map[*module]*diag.Diagnostic
 }
 
@@ -98,6 +99,21 @@ func (l *lowerer) constantValue(c *constant) *ir.Node {
 	}
 	value := *c.value
 	return &value
+}
+
+// boundReceiver returns the object whose method the constant c is.
+func (l *lowerer) boundReceiver(c *constant, method *syntax.Attribute) *ir.Node {
+	if c.receiver == nil {
+		b := *c.Binding
+		b.Stmt = &syntax.Assign{Span: spanOf(c.Stmt), Targets: []syntax.Expr{&syntax.Name{ID: c.Name}}, Value: method.Value}
+		c.receiver = &constant{global: &global{Binding: &b, unit: c.unit, owner: c.owner}}
+		add(&c.needs.parts, &c.receiver.needs)
+	}
+	value := l.constantValue(c.receiver)
+	if holdsMutable(value.Type) {
+		panic(l.refusal("mutated-constant", "call the method on the constant", "`%s` is a method of a mutable object", c.Name))
+	}
+	return value
 }
 
 func (l *lowerer) compute(c *constant) *ir.Node {
@@ -205,7 +221,7 @@ func (l *lowerer) entityValue(meaning entity, name string) *ir.Node {
 		panic(l.storedIterator("`" + name + "`"))
 	case unusable:
 		panic(l.refusal("unsupported-name", "", "`%s` cannot be used here: %s", name, meaning))
-	case caught:
+	case caught, made:
 		panic(l.refusal("unsupported-exception-value", "use it only in `raise`, in a message or in a logging call", "only the class of an exception is modelled"))
 	case library:
 		if n := l.textConstant(string(meaning)); n != nil {

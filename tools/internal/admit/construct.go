@@ -84,10 +84,16 @@ func (l *lowerer) makeRecord(c *class, args []argument) *ir.Node {
 		}
 		return nil
 	})
-	if c.kind != dataClass || !l.hasDunder(c.typ, "__post_init__") {
-		return record
-	}
-	return l.with1(record, func(self *ir.Node) *ir.Node { return then([]*ir.Node{l.dunder(self, "__post_init__")}, self) })
+	return l.with1(record, func(self *ir.Node) *ir.Node {
+		var stmts []*ir.Node
+		if c.kind == dataClass && l.hasDunder(c.typ, "__post_init__") {
+			stmts = append(stmts, l.dunder(self, "__post_init__"))
+		}
+		for _, clause := range l.invariantsOf(c, self) {
+			stmts = append(stmts, when(not(clause.Expr), ir.NewStuck("class-invariant", "the new "+c.name+" may break the invariant "+clause.Text)))
+		}
+		return then(stmts, self)
+	})
 }
 
 // assemble returns the record whose fields have the values given, or else their initial ones.
@@ -328,14 +334,8 @@ func (l *lowerer) initialiseAs(base, c *class, call *syntax.Call) *ir.Node {
 	return n
 }
 
-// invariants returns the class invariants that instances of c have, with the class of each.
-func (c *class) invariants() (clauses []*syntax.Clause, owners []*class) {
-	for _, k := range slices.Backward(c.lineage()) {
-		for _, clause := range k.def.Clauses {
-			clauses, owners = append(clauses, clause), append(owners, k)
-		}
-	}
-	return clauses, owners
+func (c *class) hasInvariant() bool {
+	return slices.ContainsFunc(c.lineage(), func(k *class) bool { return len(k.def.Clauses) > 0 })
 }
 
 func isPublic(name string) bool {
@@ -347,8 +347,7 @@ func (fn *function) keepsInvariant() bool {
 	if fn.class == nil || fn.kind != method && fn.kind != property || !isPublic(fn.def.Name) {
 		return false
 	}
-	clauses, _ := fn.class.invariants()
-	return len(clauses) > 0
+	return fn.class.hasInvariant()
 }
 
 // underInvariant reports whether a method may be subject to a class invariant.
@@ -358,8 +357,7 @@ func (s *Session) underInvariant(u *unit, def *syntax.FunctionDef, in []*syntax.
 		return false
 	}
 	return len(inner.Clauses) > 0 || slices.ContainsFunc(s.derivedClasses(u.module), func(c *class) bool {
-		clauses, _ := c.invariants()
-		return c.def == inner && len(clauses) > 0
+		return c.def == inner && c.hasInvariant()
 	})
 }
 
@@ -378,22 +376,26 @@ func (l *lowerer) keepInvariant() {
 		}
 		self = p.Var
 	}
-	clauses, owners := fn.class.invariants()
-	for i, c := range clauses {
-		lower := func() *ir.Clause {
-			l.unit, l.class, l.scope = owners[i].unit, owners[i], owners[i].scope
-			var clause *ir.Clause
-			l.within(map[string]*binding{"self": standIn(self.Load())}, func() *ir.Node {
-				clause = l.condition(c, clauseContext{entry: true})
-				return nil
-			})
-			return clause
-		}
-		if !establishes {
-			f.Requires = slices.Insert(f.Requires, i, lower())
-		}
-		if establishes || f.Params[0].Mutates {
-			f.Ensures = append(f.Ensures, lower())
-		}
+	if !establishes {
+		f.Requires = append(l.invariantsOf(fn.class, self.Load()), f.Requires...)
 	}
+	if establishes || f.Params[0].Mutates {
+		f.Ensures = append(f.Ensures, l.invariantsOf(fn.class, self.Load())...)
+	}
+}
+
+// invariantsOf lowers the class invariants of c for the object self.
+func (l *lowerer) invariantsOf(c *class, self *ir.Node) (clauses []*ir.Clause) {
+	outer, outerClass := l.frame, l.class
+	defer func() { l.frame, l.class = outer, outerClass }()
+	for _, k := range slices.Backward(c.lineage()) {
+		l.unit, l.class, l.scope = k.unit, k, k.scope
+		l.within(map[string]*binding{"self": standIn(self)}, func() *ir.Node {
+			for _, clause := range k.def.Clauses {
+				clauses = append(clauses, l.condition(clause, clauseContext{entry: true}))
+			}
+			return nil
+		})
+	}
+	return clauses
 }

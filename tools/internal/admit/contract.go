@@ -268,11 +268,10 @@ func (l *lowerer) old(e syntax.Expr) *ir.Node {
 	}
 	for s := l.scope; s != nil; s = s.parent {
 		for name, x := range s.names {
-			b := l.binding(l.env, x)
-			if l.scope.lookup(name) != x {
+			if x == nil || l.scope.lookup(name) != x {
 				continue
 			}
-			if x.quantified {
+			if b := l.binding(l.env, x); x.quantified {
 				delete(names, name) // a quantifier's variable hides the parameter
 			} else if names[name] == nil && b.static == nil {
 				names[name] = &binding{static: unusable("old() can name only parameters")}

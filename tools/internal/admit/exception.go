@@ -11,6 +11,9 @@ import (
 // caught is the name of `except E as name`.
 type caught struct{ handler *syntax.ExceptHandler }
 
+// made is the name of `name = E(...)`.
+type made struct{ class *ir.Class }
+
 func builtinException(name string) *ir.Class {
 	if name == "IOError" || name == "EnvironmentError" {
 		name = "OSError"
@@ -67,15 +70,15 @@ func (l *lowerer) raising(s *syntax.Raise) *ir.Node {
 	var effects []*ir.Node
 	out := ir.New(ir.Reraise, ir.Never)
 	if !again {
-		made, class := l.makeException(s.Exc)
-		if effects, out = append(effects, made), ir.NewRaise(class); l.unit.origin != ir.Prelude {
+		making, class := l.makeException(s.Exc)
+		if effects, out = append(effects, making), ir.NewRaise(class); l.unit.origin != ir.Prelude {
 			out.N = 1
 		}
 	}
 	if c, isNone := s.Cause.(*syntax.Constant); s.Cause != nil && (!isNone || c.Value != nil) && l.env != nil {
 		if _, ok := l.static(s.Cause).(caught); !ok {
-			made, _ := l.makeException(s.Cause)
-			effects = append(effects, made)
+			making, _ := l.makeException(s.Cause)
+			effects = append(effects, making)
 		}
 	}
 	out.Pos = l.pos()
@@ -84,6 +87,9 @@ func (l *lowerer) raising(s *syntax.Raise) *ir.Node {
 
 // makeException lowers what making the exception e does, and returns its class.
 func (l *lowerer) makeException(e syntax.Expr) (*ir.Node, *ir.Class) {
+	if m, ok := l.static(e).(made); ok {
+		return ir.NewNone(), m.class
+	}
 	call, ok := e.(*syntax.Call)
 	if !ok {
 		call = &syntax.Call{Span: spanOf(e), Func: e}

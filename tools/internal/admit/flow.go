@@ -29,12 +29,12 @@ type local struct {
 // scope is the locals of a function, comprehension or lambda.
 type scope struct {
 	parent *scope
-	names  map[string]*local
+	names  map[string]*local // nil for one that is declared global
 }
 
 func (s *scope) lookup(name string) *local {
 	for ; s != nil; s = s.parent {
-		if x := s.names[name]; x != nil {
+		if x, ok := s.names[name]; ok {
 			return x
 		}
 	}

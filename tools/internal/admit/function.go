@@ -69,13 +69,13 @@ func (l *lowerer) function(g *global, def *syntax.FunctionDef) *function {
 	if c := g.owner; c != nil {
 		fn.name, fn.kind, fn.scope = c.name+"."+def.Name, method, c.scope
 	}
+	l.decorate(fn)
 	if stub := l.unit.module.stub; stub != nil && l.unit.origin == ir.User {
 		if stub.fault != nil {
 			panic(stub.fault)
 		}
 		fn.stub = declaration(stub.tree.Body, fn.name)
 	}
-	l.decorate(fn)
 	return fn
 }
 
@@ -94,7 +94,11 @@ func eachDef(body []syntax.Stmt, prefix string, visit func(string, *syntax.Funct
 	closure.Statements(body, func(s syntax.Stmt) {
 		switch s := s.(type) {
 		case *syntax.FunctionDef:
-			visit(prefix+s.Name, s, in)
+			name := prefix + s.Name
+			if i := slices.IndexFunc(s.DecoratorList, func(d syntax.Expr) bool { return closure.IsAccessor(s, d) }); i >= 0 {
+				name = prefix + closure.Dotted(s.DecoratorList[i])
+			}
+			visit(name, s, in)
 		case *syntax.ClassDef:
 			eachDef(s.Body, prefix+s.Name+".", visit, append(slices.Clip(in), s))
 		}

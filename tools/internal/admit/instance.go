@@ -18,6 +18,7 @@ type request struct {
 	typeArgs bindings
 	declared bool   // the types are those of the annotations
 	class    *class // what cls is, or the class that an __init__ builds
+	promoted bool   // an argument is an int for a float, or a bool for an int
 	partial  bool   // an __init__ that is asked only for the attributes that it sets
 	captured []*local
 	statics  env // the captured names that are no values
@@ -247,7 +248,7 @@ func (l *lowerer) resultType() {
 		if in.infers = in.partial; !in.partial {
 			in.f.Result.Type = l.recordType(in.class)
 		}
-	case fn.outer != nil, sh.has(unknownForm),
+	case fn.outer != nil, in.promoted, sh.has(unknownForm),
 		!in.declared && !in.f.Contract && fn.unit.origin != ir.Prelude && sh.has(abstractForm, classForm, variableForm):
 		in.infers = true
 	case sh.has(abstractForm) && fn.unit.origin == ir.Prelude:
@@ -267,6 +268,13 @@ func (l *lowerer) openScope() {
 	for name, stores := range closure.Locals(in.fn.def) {
 		l.scope.names[name] = &local{name: name, stores: stores}
 	}
+	closure.Statements(in.fn.def.Body, func(s syntax.Stmt) {
+		if g, ok := s.(*syntax.Global); ok {
+			for _, name := range g.Names {
+				l.scope.names[name] = nil
+			}
+		}
+	})
 	l.env = maps.Clone(in.statics)
 	if l.env == nil {
 		l.env = env{}

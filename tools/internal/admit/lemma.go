@@ -178,11 +178,3 @@ func (s *Session) Prelude(further ...*ir.Type) (entries []Entry) {
 	}
 	return entries
 }
-
-// generated returns a prelude function that is built in Go. The first of each ID is kept.
-func (s *Session) generated(f *ir.Func) *ir.Func {
-	if s.built[f.ID] == nil {
-		s.built[f.ID], s.instances[f] = f, &instance{f: f}
-	}
-	return s.built[f.ID]
-}

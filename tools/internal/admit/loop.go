@@ -207,6 +207,7 @@ func (l *lowerer) describeLoop(s syntax.Stmt, clauses []*syntax.Clause, counter 
 	loop := &ir.Loop{Counter: counter}
 	function := l.scope
 	names := maps.Clone(function.names)
+	maps.DeleteFunc(names, func(_ string, x *local) bool { return x == nil })
 	for _, x := range l.inst.captured {
 		names[x.name] = cmp.Or(names[x.name], x)
 	}

@@ -177,10 +177,18 @@ func (l *lowerer) step(module, name string, result *ir.Type, args []argument) *i
 	}
 	f.ID = module + ":" + name + "<" + strings.Join(keys, ", ") + " -> " + result.Key() + ">"
 	return l.with(values, func(values []*ir.Node) *ir.Node {
-		n := ir.NewCall(l.s.generated(f), slices.Clone(values)...)
+		n := ir.NewCall(l.s.sameStep(f), slices.Clone(values)...)
 		n.Pos = l.pos()
 		return n
 	})
+}
+
+// sameStep returns the first step that had f's ID.
+func (s *Session) sameStep(f *ir.Func) *ir.Func {
+	if s.steps[f.ID] == nil {
+		s.steps[f.ID], s.instances[f] = f, &instance{f: f}
+	}
+	return s.steps[f.ID]
 }
 
 // unseenTruth returns bool(n) for an unseen object.

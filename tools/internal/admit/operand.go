@@ -192,7 +192,7 @@ const maxInlined = 12
 // let returns `v = value; body`, without v where that means the same.
 func (l *lowerer) let(v *ir.Var, value, body *ir.Node) *ir.Node {
 	isUse := func(n *ir.Node) bool { return n.Op == ir.Load && n.Var == v }
-	uses, fixed := 0, false
+	uses, fixed := 0, holdsMutable(value.Type) && keptRepeatedly(body, isUse)
 	body.Walk(func(n *ir.Node) bool {
 		if isUse(n) {
 			uses++
@@ -219,6 +219,15 @@ func (l *lowerer) let(v *ir.Var, value, body *ir.Node) *ir.Node {
 		})
 	}
 	return then([]*ir.Node{v.Assign(value)}, body)
+}
+
+// keptRepeatedly reports whether a use stands where it may run many times and keep
+// an object each time. A new object there would be many objects, and not one.
+func keptRepeatedly(body *ir.Node, isUse func(*ir.Node) bool) bool {
+	return body.Any(func(n *ir.Node) bool {
+		return n.Op == ir.While && n.Any(isUse) ||
+			(n.Op == ir.For || n.Op == ir.Build && holdsMutable(n.Type.Elem())) && slices.ContainsFunc(n.Args[1:], func(a *ir.Node) bool { return a.Any(isUse) })
+	})
 }
 
 func size(n *ir.Node) (count int) {

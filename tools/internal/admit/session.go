@@ -33,7 +33,7 @@ type Session struct {
 	created       []*instance
 	nesting       int
 	layouts       []*class // the classes whose record types are being worked out
-	built         map[string]*ir.Func
+	steps         map[string]*ir.Func
 	provesPrelude bool
 	roots         []*ir.Func
 	aliases       alias.Checker
@@ -56,7 +56,7 @@ func New(files *closure.Files, python ir.Python, options Options) *Session {
 	return &Session{
 		files: files, python: python, options: options,
 		modules: map[string]*module{}, namespaces: map[string]*module{}, preludes: map[string]*module{},
-		built: map[string]*ir.Func{}, classes: map[*ir.Type]*class{}, instances: map[*ir.Func]*instance{},
+		steps: map[string]*ir.Func{}, classes: map[*ir.Type]*class{}, instances: map[*ir.Func]*instance{},
 	}
 }
 

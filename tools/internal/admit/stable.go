@@ -247,7 +247,11 @@ func (s *Session) calleeReads(u *unit, call *syntax.Call, arg syntax.Node, t *ir
 	const readers = "all any bytes dict enumerate filter frozenset iter list map max min reversed set sorted sum tuple zip " +
 		"bisect.bisect bisect.bisect_left bisect.bisect_right math.prod itertools.accumulate itertools.chain"
 	if method, ok := call.Func.(*syntax.Attribute); ok {
-		if _, literal := closure.String(method.Value); literal {
+		reads := slices.Contains(strings.Fields("join translate extend update isdisjoint issubset issuperset union intersection difference"), method.Attr)
+		overridden := func(m *module) bool {
+			return m.source != nil && strings.Contains(m.source.tree.Source, "def "+method.Attr+"(")
+		}
+		if _, literal := closure.String(method.Value); literal || reads && shallow && !slices.ContainsFunc(s.importClosure(u.module), overridden) {
 			return true
 		}
 	}
