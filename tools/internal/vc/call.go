@@ -161,7 +161,7 @@ func (g *generator) overflow(n *ir.Node, recursive bool) {
 func (g *generator) scramble(n *ir.Node, chosen func(*ir.Param) bool) {
 	for _, p := range g.act.fn.Params {
 		if chosen(p) && g.st.pc != nil {
-			g.overwrite(n, g.cell(p.Var), g.arbitrary(p.Var.Name, p.Var.Type))
+			g.overwrite(n, g.cell(p.Var), g.sameClass(g.arbitrary(p.Var.Name, p.Var.Type), g.load(p.Var), p.Var.Type))
 		}
 	}
 }

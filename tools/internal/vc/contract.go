@@ -109,6 +109,7 @@ func (g *generator) promise(end ending, unfold bool) term {
 	g.declare(end.result, g.act.fn.Result.Type)
 	g.know(g.InRange(g.Small(0), end.tag, g.Small(len(end.raises)+1)))
 	var promised []term
+	first := len(g.steps)
 	for tag := len(end.raises); tag >= 0; tag-- {
 		x := exit{value: end.result}
 		if tag > 0 {
@@ -125,6 +126,9 @@ func (g *generator) promise(end ending, unfold bool) term {
 		if v := g.body(); v != nil {
 			g.know(g.Eq(end.result, v))
 		}
+	}
+	if len(g.bound) > 0 { // these follow from the requires, so no later fact need wait for them
+		g.steps = append(g.steps[:first], slices.DeleteFunc(g.steps[first:], func(s step) bool { return s.kind == checked })...)
 	}
 	g.context, g.st = saved, before
 	return g.And(promised...)

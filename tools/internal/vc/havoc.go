@@ -17,7 +17,7 @@ const anyElement = -1
 // leave alone, and the length of a list whose elements alone they replace, stay.
 func (g *generator) havoc(n *ir.Node) {
 	var order []*ir.Var
-	writes := map[int][]write{}
+	writes, rebound := map[int][]write{}, map[int]bool{}
 	add := func(v *ir.Var, w write) {
 		cell := g.cell(v)
 		if writes[cell] == nil {
@@ -29,6 +29,7 @@ func (g *generator) havoc(n *ir.Node) {
 		m.Updated(func(place *ir.Node) { add(place.Root(), written(m, place)) })
 		if m.Op == ir.Assign {
 			add(m.Var, nil)
+			rebound[g.cell(m.Var)] = true
 		} else if m.Loop != nil {
 			add(m.Loop.Counter, nil)
 		}
@@ -40,11 +41,26 @@ func (g *generator) havoc(n *ir.Node) {
 	Repeating(n.Args[1], func(m *ir.Node) { m.Walk(collect) })
 	for _, v := range order {
 		if cell := g.cell(v); g.st.get(cell) != nil {
-			g.set(cell, g.changed(v.Name, g.st.get(cell), v.Type, writes[cell]))
+			now := g.changed(v.Name, g.st.get(cell), v.Type, writes[cell])
+			if !rebound[cell] {
+				g.sameClass(now, g.st.get(cell), v.Type)
+			}
+			g.set(cell, now)
 		} else if v.Name != "" {
 			g.set(cell, g.arbitrary(v.Name, v.Type))
 		}
 	}
+}
+
+// sameClass returns now, the later contents of the object that held old, which
+// is None or an instance of a class if it was before.
+func (g *generator) sameClass(now, old term, t *ir.Type) term {
+	for i, m := range t.Args {
+		if t.Kind == ir.KUnion && (m == ir.None || m.Kind == ir.KRecord) {
+			g.know(g.Eq(g.Is(now, i), g.Is(old, i)))
+		}
+	}
+	return now
 }
 
 // Repeating visits the statements of a loop's body, except for those after
