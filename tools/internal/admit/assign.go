@@ -116,7 +116,8 @@ func (l *lowerer) annotatedAssignment(s *syntax.AnnAssign) *ir.Node {
 		return l.assignment(&syntax.Assign{Targets: []syntax.Expr{s.Target}, Value: s.Value})
 	}
 	value := l.anyExpr(s.Value)
-	return l.assign(l.target(name.ID), name.Span, value, l.hint(s.Annotation))
+	hint := l.hint(s.Annotation)
+	return l.assign(l.target(name.ID), name.Span, l.asAnnotated(value, hint), hint)
 }
 
 // bind returns the statement target = value.

@@ -413,7 +413,7 @@ func (s *Session) fit(fn *function, r *request, values []*ir.Node) {
 			} else {
 				r.declared = false
 			}
-		case p.shape.has(unknownForm), p.shape.unmodelled() != nil, isUnseen(v.Type), !contract && p.shape.has(variableForm, abstractForm):
+		case p.shape.has(unknownForm), p.shape.unmodelled() != nil, isUnseen(v.Type) && !s.options.Opaque, !contract && p.shape.has(variableForm, abstractForm):
 			r.declared = false
 		case !contract && !p.shape.has(classForm) && promotes(v.Type, l.declaredType(p, nil)):
 			r.declared, r.promoted = false, true
@@ -453,10 +453,9 @@ func (l *lowerer) enter(in *instance, values []*ir.Node, call *syntax.Call) *ir.
 		panic(l.because(in.fault, "`"+in.fn.name+"`"))
 	}
 	f := in.f
-	if f.Origin != ir.Prelude || l.unit.origin == ir.Prelude {
+	// The prelude can reach the user's code only through the methods of an argument.
+	if f.Origin != ir.Prelude || slices.ContainsFunc(values, func(v *ir.Node) bool { return v.Type.Contains(isObject) }) {
 		add(&l.needs.parts, &in.needs)
-	} else if slices.ContainsFunc(values, func(v *ir.Node) bool { return v.Type.Contains(isObject) }) {
-		add(&l.needs.parts, &in.needs) // it may call the user's methods
 	}
 	args := make([]*ir.Node, len(values))
 	for i, p := range f.Params {
@@ -488,5 +487,5 @@ func (l *lowerer) passArgument(value *ir.Node, p *ir.Param, f *ir.Func) *ir.Node
 			}
 		}
 	}
-	return l.coerce(value, t, what)
+	return l.coerce(l.asAnnotated(value, t), t, what)
 }

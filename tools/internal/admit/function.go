@@ -31,6 +31,7 @@ type function struct {
 	params    []*parameter // lazily
 	result    *shape
 	fault     *diag.Diagnostic
+	nesting   int
 	instances map[string]*instance
 }
 

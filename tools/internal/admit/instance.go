@@ -56,8 +56,8 @@ func (in *instance) wantsWider(p *ir.Param, t *ir.Type) bool {
 	return true
 }
 
-// maxNesting bounds the instances that are being lowered at once, which polymorphic recursion would not.
-const maxNesting = 200
+// maxNesting bounds the instances of one function that are being lowered at once, which polymorphic recursion would not.
+const maxNesting = 12
 
 // instantiate returns fn lowered as requested.
 func (s *Session) instantiate(fn *function, r request) *instance {
@@ -85,12 +85,12 @@ func (s *Session) instantiate(fn *function, r request) *instance {
 	fn.instances[key], s.instances[in.f], s.created = in, in, append(s.created, in)
 	l := s.around(fn, fn.unit)
 	l.inst, l.needs = in, &in.needs
-	if s.nesting++; s.nesting > maxNesting || len(key) > maxTypeKey {
+	if fn.nesting++; fn.nesting > maxNesting || len(key) > maxTypeKey {
 		in.fault = l.refusal("unsupported-recursive-type", "", "calls of `%s` need ever more types", fn.name)
 	} else {
 		in.fault = l.guard(l.lowerFunction)
 	}
-	s.nesting--
+	fn.nesting--
 	in.busy = false
 	return in
 }
@@ -375,7 +375,9 @@ func (l *lowerer) leave(value *ir.Node, what string) *ir.Node {
 	if has(value.Type, NotImplemented()) && strings.HasPrefix(in.fn.def.Name, "__") {
 		result.Type = ir.UnionOf(result.Type, NotImplemented())
 	}
-	if in.infers = in.infers || l.s.options.Opaque && has(value.Type, Unseen()); in.infers {
+	if !in.infers {
+		value = l.asAnnotated(value, result.Type)
+	} else {
 		if result.Type = join(result.Type, value.Type); len(result.Type.Key()) > maxTypeKey {
 			panic(l.unstableTypes())
 		}

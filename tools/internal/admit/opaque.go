@@ -183,6 +183,20 @@ func (l *lowerer) step(module, name string, result *ir.Type, args []argument) *i
 	})
 }
 
+// asAnnotated takes an unseen object to be of the type t that it is annotated with, which may be nil.
+func (l *lowerer) asAnnotated(n *ir.Node, t *ir.Type) *ir.Node {
+	if !l.takesSteps() || t == nil || !has(n.Type, Unseen()) || has(t, Unseen()) {
+		return n
+	}
+	l.suppose("what unmodelled code returns has the type that it is annotated with where it is returned, assigned or passed")
+	return l.split(n, func(n *ir.Node) *ir.Node {
+		if n.Type != Unseen() {
+			return n
+		}
+		return l.step("builtins", "<as annotated>", t, []argument{{value: n}})
+	})
+}
+
 // sameStep returns the first step that had f's ID.
 func (s *Session) sameStep(f *ir.Func) *ir.Func {
 	if s.steps[f.ID] == nil {

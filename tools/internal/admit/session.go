@@ -31,7 +31,6 @@ type Session struct {
 	classes       map[*ir.Type]*class
 	instances     map[*ir.Func]*instance
 	created       []*instance
-	nesting       int
 	layouts       []*class // the classes whose record types are being worked out
 	steps         map[string]*ir.Func
 	provesPrelude bool
@@ -66,6 +65,19 @@ func (s *Session) Aliases() *alias.Checker { return &s.aliases }
 // Module admits the functions and methods of a module that have a contract, or
 // all of them, and then every definition of its proofs sidecar.
 func (s *Session) Module(name string, all bool) []Entry {
+	return s.entries(name, func(u *unit, name string, def *syntax.FunctionDef, in []*syntax.ClassDef) bool {
+		return s.selects(u, name, def, in, all)
+	})
+}
+
+// Function is [Session.Module] for only the defs of one qualified name.
+func (s *Session) Function(module, qualified string) []Entry {
+	return s.entries(module, func(u *unit, name string, def *syntax.FunctionDef, in []*syntax.ClassDef) bool {
+		return name == qualified && s.selects(u, name, def, in, true)
+	})
+}
+
+func (s *Session) entries(name string, pick func(*unit, string, *syntax.FunctionDef, []*syntax.ClassDef) bool) []Entry {
 	m := s.module(name)
 	if m == nil {
 		return nil
@@ -80,7 +92,7 @@ func (s *Session) Module(name string, all bool) []Entry {
 			entries = append(entries, e)
 		}
 		eachDef(u.tree.Body, "", func(name string, def *syntax.FunctionDef, in []*syntax.ClassDef) {
-			if s.selects(u, name, def, in, all) {
+			if pick(u, name, def, in) {
 				entries = append(entries, s.admit(u, name, def, in))
 			}
 		}, nil)
@@ -138,28 +150,21 @@ func (s *Session) admit(u *unit, name string, def *syntax.FunctionDef, classes [
 	if why == nil {
 		why = cmp.Or(in.fault, in.sharing)
 	}
-	var all []*needs
+	var all *reach
 	if why == nil {
-		in.needs.parts = append(in.needs.parts, l.needs)
-		in.needs.walk(map[*needs]bool{}, func(n *needs) { all = append(all, n) })
-		why = s.checkStable(u.module, all)
+		add(&in.needs.parts, l.needs)
+		all = s.reachOf(u.module, &in.needs)
+		why = all.unstable
 	}
 	if why != nil {
 		return u.module.entry(name, *u.pos(at), why)
 	}
 	e := u.module.entry(name, *u.pos(at), in.note)
-	e.Func, in.f.Hypotheses = in.f, nil
+	e.Func, in.f.Hypotheses = in.f, slices.Sorted(slices.Values(all.hypotheses))
 	s.roots = append(s.roots, in.f)
-	for _, n := range all {
-		for _, g := range n.globals {
-			if g.unit.origin != ir.Prelude {
-				e.Sources = append(e.Sources, g.unit.module.Files()...)
-			}
-		}
-		in.f.Hypotheses = append(in.f.Hypotheses, n.hypotheses...)
+	for _, m := range all.modules {
+		e.Sources = append(e.Sources, m.Files()...)
 	}
-	slices.Sort(in.f.Hypotheses)
-	in.f.Hypotheses = slices.Compact(in.f.Hypotheses)
 	slices.SortFunc(e.Sources, func(a, b *closure.File) int { return cmp.Compare(a.Path, b.Path) })
 	e.Sources = slices.Compact(e.Sources)
 	return e

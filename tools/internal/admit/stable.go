@@ -95,30 +95,29 @@ func (s *Session) patchesOf(m *module) map[patchKey]*diag.Diagnostic {
 }
 
 // checkStable returns why code of module root that has these needs cannot count on them, or nil.
-func (s *Session) checkStable(root *module, all []*needs) *diag.Diagnostic {
+func (s *Session) checkStable(root *module, n *needs) *diag.Diagnostic {
 	var keys []patchKey
-	var shared []*constant
-	for _, n := range all {
-		for _, g := range n.globals {
-			var owner entity = g.unit.module
-			if g.owner != nil {
-				owner = g.owner
-			}
-			keys = append(keys, patchKey{owner, g.Name}, patchKey{owner, ""}, patchKey{g.meaning, ""})
+	for _, g := range n.globals {
+		if g.unit.origin == ir.Prelude {
+			continue
 		}
-		for _, lib := range n.libraries {
-			owner, name := "builtins", string(lib)
-			if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-				owner, name = name[:dot], name[dot+1:]
-			} else {
-				keys = append(keys, patchKey{root, name})
-			}
-			keys = append(keys, patchKey{library(owner), name}, patchKey{library(owner), ""})
+		var owner entity = g.unit.module
+		if g.owner != nil {
+			owner = g.owner
 		}
-		keys = append(keys, n.attributes...)
-		shared = append(shared, n.shared...)
+		keys = append(keys, patchKey{owner, g.Name}, patchKey{owner, ""}, patchKey{g.meaning, ""})
 	}
-	if len(keys) == 0 {
+	for _, lib := range n.libraries {
+		owner, name := "builtins", string(lib)
+		if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+			owner, name = name[:dot], name[dot+1:]
+		} else {
+			keys = append(keys, patchKey{root, name})
+		}
+		keys = append(keys, patchKey{library(owner), name}, patchKey{library(owner), ""})
+	}
+	keys = append(keys, n.attributes...)
+	if len(keys)+len(n.shared) == 0 {
 		return nil
 	}
 	for _, m := range s.importClosure(root) {
@@ -129,7 +128,7 @@ func (s *Session) checkStable(root *module, all []*needs) *diag.Diagnostic {
 				}
 			}
 		}
-		for _, c := range shared {
+		for _, c := range n.shared {
 			if why := s.changes(m, c); why != nil {
 				return why
 			}

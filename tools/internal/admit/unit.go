@@ -58,38 +58,6 @@ type global struct {
 	needs   needs
 }
 
-// needs is what some code depends on directly.
-type needs struct {
-	globals    []*global
-	libraries  []library
-	attributes []patchKey // those that it counts on a class to lack
-	imports    []string   // the modules that it imports as it runs
-	parts      []*needs
-	hypotheses []string
-	shared     []*constant // the mutable objects that it reads
-}
-
-func add[T comparable](list *[]T, item T) {
-	if !slices.Contains(*list, item) {
-		*list = append(*list, item)
-	}
-}
-
-// walk visits n and all that it depends on.
-func (n *needs) walk(seen map[*needs]bool, visit func(*needs)) {
-	if seen[n] {
-		return
-	}
-	seen[n] = true
-	visit(n)
-	for _, g := range n.globals {
-		g.needs.walk(seen, visit)
-	}
-	for _, p := range n.parts {
-		p.walk(seen, visit)
-	}
-}
-
 func (u *unit) pos(n syntax.Node) *ir.Pos {
 	return &ir.Pos{File: u.file.Path, Line: n.Pos().Line, Col: n.Pos().Col, EndLine: n.End().Line, EndCol: n.End().Col}
 }

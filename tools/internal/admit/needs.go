@@ -1,0 +1,96 @@
+package admit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/veripy/rules_veripy/tools/internal/diag"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+)
+
+// needs is what some code depends on directly.
+type needs struct {
+	globals    []*global
+	libraries  []library
+	attributes []patchKey // those that it counts on a class to lack
+	imports    []string   // the modules that it imports as it runs
+	parts      []*needs
+	hypotheses []string
+	reach      *reach
+	shared     []*constant // the mutable objects that it reads
+}
+
+func add[T comparable](list *[]T, item T) {
+	if !slices.Contains(*list, item) {
+		*list = append(*list, item)
+	}
+}
+
+// walk visits n and all that it depends on.
+func (n *needs) walk(seen map[*needs]bool, visit func(*needs)) {
+	if seen[n] {
+		return
+	}
+	seen[n] = true
+	visit(n)
+	for _, g := range n.globals {
+		g.needs.walk(seen, visit)
+	}
+	for _, p := range n.parts {
+		p.walk(seen, visit)
+	}
+}
+
+func (n *needs) size() int {
+	return len(n.globals) + len(n.libraries) + len(n.attributes) + len(n.parts) + len(n.hypotheses) + len(n.shared)
+}
+
+// reach sums up all that some code depends on, for a function of one module.
+type reach struct {
+	root       *module
+	size       int // of the needs that it was made from, which may since have grown
+	modules    []*module
+	hypotheses []string
+	unstable   *diag.Diagnostic // why the code cannot count on it all
+}
+
+// reachOf returns the reach of n. It keeps that of each part that is on no cycle
+// with an earlier one, so a long chain of calls is walked once.
+func (s *Session) reachOf(root *module, n *needs) *reach {
+	order := map[*needs]int{}
+	var visit func(n *needs) (r *reach, low int)
+	visit = func(n *needs) (r *reach, low int) {
+		const closed = 1 << 30
+		if r = n.reach; r != nil && r.root == root && r.size == n.size() {
+			return r, closed
+		}
+		if at, open := order[n]; open {
+			return &reach{}, at
+		}
+		low = len(order)
+		order[n] = low
+		r = &reach{root: root, size: n.size(), hypotheses: slices.Clone(n.hypotheses), unstable: s.checkStable(root, n)}
+		parts := slices.Clone(n.parts)
+		for _, g := range n.globals {
+			if parts = append(parts, &g.needs); g.unit.origin != ir.Prelude {
+				add(&r.modules, g.unit.module)
+			}
+		}
+		for _, p := range parts {
+			part, at := visit(p)
+			low, r.unstable = min(low, at), cmp.Or(r.unstable, part.unstable)
+			for _, m := range part.modules {
+				add(&r.modules, m)
+			}
+			for _, h := range part.hypotheses {
+				add(&r.hypotheses, h)
+			}
+		}
+		if low == order[n] {
+			n.reach, low = r, closed
+		}
+		return r, low
+	}
+	r, _ := visit(n)
+	return r
+}
