@@ -120,6 +120,25 @@ def rare_rank_of_int(n: int) -> None:
     pass
 
 
+#@ requires 0 < n < EXACT - 1
+#@ ensures rank_of_int(n) < rank_of_int(n + 1)
+def rank_steps_up(n: int) -> None:
+    pass
+
+
+#@ trigger rank_of_int(m), rank_of_int(n)
+#@ requires 0 < m < n < EXACT
+#@ ensures rank_of_int(m) < rank_of_int(n)
+def ranks_ascend(m: int, n: int) -> None:
+    last = m + 1
+    rank_steps_up(m)
+    while last < n:
+        #@ invariant m < last <= n and rank_of_int(m) < rank_of_int(last)
+        #@ decreases n - last
+        rank_steps_up(last)
+        last += 1
+
+
 @native("float.from_int")
 def nearest_float(n: int) -> float:
     return float(n) if abs(n) < TOO_LARGE else math.inf if n > 0 else -math.inf
@@ -144,39 +163,28 @@ def real(x: Real) -> float:
     return float_of_int(x) if isinstance(x, int) else x
 
 
-def halved(m: int, shift: int, whole: bool, bits: int, factor: int) -> tuple[int, int, bool]:
-    """Does part of a shift of m down, and notes whether only zeros are lost. factor is 2**bits."""
-    if shift >= bits:
-        return m // factor, shift - bits, whole and m % factor == 0
-    return m, shift, whole
-
-
-def exact_int(r: int) -> tuple[int, bool]:
-    m, shift, whole = halved(OCTAVE + r % OCTAVE, 1075 - r // OCTAVE, True, 32, 0x100000000)
-    m, shift, whole = halved(m, shift, whole, 16, 0x10000)
-    m, shift, whole = halved(m, shift, whole, 8, 0x100)
-    m, shift, whole = halved(m, shift, whole, 4, 16)
-    m, shift, whole = halved(m, shift, whole, 2, 4)
-    m, shift, whole = halved(m, shift, whole, 1, 2)
-    return m, whole
-
-
-#@ requires ONE <= r < ONE + 53 * OCTAVE
-#@ ensures 0 < result[0] < EXACT
-def int_of_rank(r: int) -> tuple[int, bool]:
-    return exact_int(r)
-
-
-#@ trigger int_of_rank(r)
-#@ requires ONE <= r < ONE + 53 * OCTAVE
-#@ ensures int_of_rank(r) == exact_int(r)
-def rare_int_of_rank(r: int) -> None:
-    pass
-
-
 @native("float.floor")
 def native_floor(x: float) -> int:
     return math.floor(x) if math.isfinite(x) else 0
+
+
+def is_below(n: int, r: int) -> bool:
+    """Returns whether n is the greatest integer whose rank is at most r."""
+    return 0 < n < EXACT and rank_of_int(n) <= r and (n + 1 == EXACT or r < rank_of_int(n + 1))
+
+
+#@ requires ONE <= r
+#@ ensures is_below(result, r)
+def int_of_rank(r: int) -> int:
+    n = native_floor(ranked(r))
+    if is_below(n, r):
+        return n
+    n = 1  # never reached, but it shows a prover that there is such an integer
+    while not is_below(n, r):
+        #@ invariant 0 < n < EXACT and rank_of_int(n) <= r
+        #@ decreases EXACT - n
+        n += 1
+    return n
 
 
 def whole_part(x: float) -> tuple[int, bool]:
@@ -184,7 +192,8 @@ def whole_part(x: float) -> tuple[int, bool]:
     if size(x) < ONE:
         return 0, size(x) == 0
     if size(x) < ONE + 53 * OCTAVE:
-        return int_of_rank(size(x))
+        n = int_of_rank(size(x))
+        return n, rank_of_int(n) == size(x)
     return min(max(native_floor(ranked(size(x))), EXACT), TOO_LARGE - 1), True
 
 
