@@ -76,7 +76,7 @@ func (c *court) standing(f *ir.Func) pb.Reliance_Standing {
 		return pb.Reliance_ASSUMED
 	case c.findings[f].discharged() && c.findings[f].refutation == nil:
 		return pb.Reliance_DISCHARGED
-	case f.Body != nil && (!f.NeedsProof() || f.Origin == ir.Prelude && !reported):
+	case f.Origin == ir.Prelude && !reported, f.Body != nil && !f.NeedsProof():
 		return pb.Reliance_STANDING_UNSPECIFIED
 	}
 	return pb.Reliance_UNPROVED
