@@ -38,6 +38,10 @@ func (l *lowerer) builtinCall(name string, call *syntax.Call) *ir.Node {
 		return l.bytesCall(name, call)
 	case "dict":
 		return l.dictCall(call)
+	case "set.union", "set.intersection":
+		if len(call.Args) == 1 && hasStarred(call.Args) && len(call.Keywords) == 0 {
+			return l.combinedAll(name == "set.union", l.listOf(call.Args[0].(*syntax.Starred).Value))
+		}
 	case "dict.fromkeys":
 		return l.fromKeysCall(call)
 	}
@@ -56,12 +60,12 @@ func isNoneLiteral(e syntax.Expr) bool {
 }
 
 func (l *lowerer) lenCall(e syntax.Expr) *ir.Node {
-	if l.callOf(e, "range") != nil {
-		it := l.iterate(e)
-		return l.after(it.setup, l.prelude("machine_index", greater(it.count, ir.NewInt(0))))
-	}
 	if members := l.enumeration(e); members != nil {
 		return lengthOf(members)
+	}
+	if stored := l.storedAt(e); stored != nil && !stored.lazy || l.callOf(e, "range") != nil {
+		it := l.iterate(e)
+		return l.after(it.setup, l.prelude("machine_index", greater(it.count, ir.NewInt(0))))
 	}
 	if dict, _ := l.dictView(e); dict != nil {
 		return lengthOf(dict)

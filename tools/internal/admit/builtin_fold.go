@@ -114,13 +114,13 @@ func (l *lowerer) extremumCall(largest bool, call *syntax.Call) *ir.Node {
 		switch {
 		case xs.Type.Elem() == ir.Never:
 			return absent
-		case isNoneLiteral(key) && len(ops) == 1:
+		case !isNoneLiteral(key) || !l.sortable(withoutNone(xs.Type.Elem())):
+			best := l.byFamily(l.interleaved(e, list, l.sortKeys(xs, key)), func(keys *ir.Node) *ir.Node { return l.prelude(at, keys) })
+			return choose(isEmpty(xs), absent, itemOf(xs, best))
+		case len(ops) == 1:
 			return l.prelude(whole, l.sortKeys(xs, nil))
-		case isNoneLiteral(key):
-			return choose(isEmpty(xs), absent, l.prelude(whole, l.sortKeys(xs, nil)))
 		}
-		keys := l.interleaved(e, list, l.sortKeys(xs, key))
-		return choose(isEmpty(xs), absent, itemOf(xs, l.prelude(at, keys)))
+		return choose(isEmpty(xs), absent, l.prelude(whole, l.sortKeys(xs, nil)))
 	})
 }
 
@@ -138,25 +138,56 @@ func (l *lowerer) extremumOf(largest bool, best *ir.Node, rest []*ir.Node) *ir.N
 	})
 }
 
-// sortKeys returns what is compared for each element of list.
+// sortKeys returns what is compared for each element of list. None is ordered
+// against nothing, so it is outside the model: that admits key=d.get.
 func (l *lowerer) sortKeys(list *ir.Node, key syntax.Expr) *ir.Node {
 	keys := list
-	if key != nil {
+	if !isNoneLiteral(key) {
 		keys = l.mapped(list, func(x *ir.Node) *ir.Node { return l.callback(key, x) })
 		if !l.readsOnly(keys) {
 			panic(l.refusal("unsupported-key", "", "the key function has a side effect"))
 		}
 	}
-	if keys.Type != ir.Never && keys.Type.Elem().Kind == ir.KUnion && has(keys.Type.Elem(), ir.None) {
-		// None is ordered against nothing, so it is outside the model. This admits key=d.get.
-		some := without(keys.Type.Elem(), ir.None)
-		keys = l.mapped(keys, func(k *ir.Node) *ir.Node { return l.coerce(k, some, "what is compared") })
+	if keys.Type == ir.Never || keys.Type.Elem().Kind != ir.KUnion || !has(keys.Type.Elem(), ir.None) {
+		return keys
 	}
-	if keys.Type != ir.Never && !l.sortable(keys.Type.Elem()) {
-		panic(l.refusal("unsupported-ordering", "use a key that gives numbers, strings or tuples of them",
-			"< is not known to be a total order on %s", keys.Type.Elem()))
+	return l.mapped(keys, func(k *ir.Node) *ir.Node { return l.coerce(k, withoutNone(k.Type), "what is compared") })
+}
+
+func withoutNone(t *ir.Type) *ir.Type {
+	if t == ir.None {
+		return t
 	}
-	return keys
+	return without(t, ir.None)
+}
+
+// byFamily gives use the keys at a type that is sortable. Keys of a type such as
+// int | str are in the model if they are all numbers, or all strings.
+func (l *lowerer) byFamily(keys *ir.Node, use func(keys *ir.Node) *ir.Node) *ir.Node {
+	if keys.Type == ir.Never {
+		return keys
+	}
+	t := keys.Type.Elem()
+	if l.sortable(t) {
+		return use(keys)
+	}
+	var families []*ir.Type
+	for _, m := range t.Members() {
+		if kin := filter(t, func(k *ir.Type) bool { return related(k, m) }); l.sortable(kin) {
+			add(&families, kin)
+		}
+	}
+	if len(families) == 0 {
+		panic(l.refusal("unsupported-ordering", "use a key that gives numbers, strings or tuples of them", "< is not known to be a total order on %s", t))
+	}
+	return l.with1(keys, func(keys *ir.Node) *ir.Node {
+		result := ir.NewStuck("mixed-ordering", "what is compared may be of types that have no order between them")
+		for _, kin := range families {
+			alike := forIndices(ir.Forall, lengthOf(keys), func(i *ir.Node) *ir.Node { return is(itemOf(keys, i), kin) })
+			result = choose(alike, use(l.mapped(keys, func(k *ir.Node) *ir.Node { return k.As(kin) })), result)
+		}
+		return result
+	})
 }
 
 func (l *lowerer) sortedCall(e, key, reverse syntax.Expr) *ir.Node {
@@ -196,10 +227,12 @@ func (l *lowerer) sorted(list *ir.Node, key syntax.Expr, backwards *ir.Node) *ir
 	switch {
 	case list.Type.Elem() == ir.Never:
 		return ir.New(ir.MakeSeq, list.Type)
-	case isNoneLiteral(key) && l.plain(list.Type.Elem()):
+	case !isNoneLiteral(key) || !l.sortable(withoutNone(list.Type.Elem())):
+		return mirrorIf(l.byFamily(l.sortKeys(list, key), func(keys *ir.Node) *ir.Node {
+			return l.prelude("permuted", mirrorIf(list), mirrorIf(keys))
+		}))
+	case l.plain(list.Type.Elem()):
 		return mirrorIf(l.prelude("ordered", l.sortKeys(list, nil)))
-	case isNoneLiteral(key):
-		return mirrorIf(l.prelude("ordered", mirrorIf(l.sortKeys(list, nil))))
 	}
-	return mirrorIf(l.prelude("permuted", mirrorIf(list), mirrorIf(l.sortKeys(list, key))))
+	return mirrorIf(l.prelude("ordered", mirrorIf(l.sortKeys(list, nil))))
 }

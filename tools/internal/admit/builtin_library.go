@@ -17,6 +17,13 @@ func (l *lowerer) libraryCall(name string, call *syntax.Call) *ir.Node {
 		return l.operatorCall(function, call)
 	case module == "collections":
 		return l.collectionCall(function, call)
+	case name == "copy.copy":
+		return l.split(l.expr(l.soleArgument(call)), func(n *ir.Node) *ir.Node {
+			if n.Type.Kind == ir.KRecord {
+				panic(l.refusal("unsupported-operand", "use dataclasses.replace, or the constructor", "copying a %s is not modelled", n.Type))
+			}
+			return fresh(n, n.Type)
+		})
 	case name == "functools.reduce":
 		return l.reduceCall(call)
 	case name == "heapq.nlargest" || name == "heapq.nsmallest":
@@ -118,4 +125,21 @@ func (l *lowerer) reduceCall(call *syntax.Call) *ir.Node {
 	rest := it.derived(func(i *ir.Node) *ir.Node { return it.at(plus(i, ir.NewInt(1))) })
 	rest.setup, rest.count = nil, minus(it.count, ir.NewInt(1))
 	return l.after(it.setup, choose(atMost(it.count, ir.NewInt(0)), raise("TypeError"), l.accumulate(rest, it.at(ir.NewInt(0)), step)))
+}
+
+// mergeCall returns the elements of heapq.merge. An input that is not sorted is outside the model.
+func (l *lowerer) mergeCall(call *syntax.Call) *ir.Node {
+	l.keywords(call)
+	rows := make([]*ir.Node, len(call.Args))
+	for i, e := range call.Args {
+		rows[i] = l.constructor("list", e)
+	}
+	return l.with(rows, func(rows []*ir.Node) *ir.Node {
+		all, inOrder := listOfNodes(), ir.NewBool(true)
+		for _, row := range rows {
+			all, inOrder = l.concatenated(all, row), and(inOrder, l.same(row, l.sorted(row, nil, ir.NewBool(false))))
+		}
+		merged := l.with1(all, func(all *ir.Node) *ir.Node { return l.sorted(all, nil, ir.NewBool(false)) })
+		return choose(inOrder, merged, ir.NewStuck("unsorted-merge", "an input of merge() may not be sorted"))
+	})
 }

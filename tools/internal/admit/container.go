@@ -221,6 +221,9 @@ func (l *lowerer) containerInPlace(op syntax.Operator, place *ir.Node, value syn
 	}
 	return l.split(l.expr(value), func(value *ir.Node) *ir.Node {
 		if result := l.containerBinary(op, place, value); result != nil && related(result.Type, place.Type) {
+			if value.Type == ir.ByteArray { // b += b raises BufferError
+				result = then([]*ir.Node{l.blindTo(place, value)}, result)
+			}
 			return l.replace(place, result)
 		}
 		panic(l.refusal("unsupported-operator", "", "%s= on %s and %s is not modelled", op, place.Type, value.Type))

@@ -265,6 +265,9 @@ func (l *lowerer) setDefault(m, x, absent *ir.Node) *ir.Node {
 func (l *lowerer) dictMethod(dict *ir.Node, name string, call *syntax.Call) *ir.Node {
 	switch name {
 	case "keys", "values", "items":
+		if set := l.viewAsSet(call); set != nil {
+			return set
+		}
 		panic(l.storedIterator("the view " + name + "()"))
 	case "update":
 		if len(call.Args) == 0 {

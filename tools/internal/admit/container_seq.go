@@ -165,9 +165,6 @@ func (l *lowerer) extend(list *ir.Node, e syntax.Expr) *ir.Node {
 		return l.with1(more.Args[0], func(x *ir.Node) *ir.Node { return l.push(list, x) })
 	}
 	return l.with1(more, func(more *ir.Node) *ir.Node {
-		if list.Type == ir.ByteArray && more.Root() == list.Root() {
-			panic(l.refusal("unsupported-operand", "extend it by a copy", "a bytearray cannot be resized while it is read"))
-		}
 		return l.replace(list, l.concatenated(list, more))
 	})
 }
@@ -208,7 +205,9 @@ func (l *lowerer) readsPlace(n, place *ir.Node) (found bool) {
 		if m.Root() != place.Root() {
 			return true
 		}
-		found = found || !apart(m, place) || slices.ContainsFunc(m.Args[1:], func(index *ir.Node) bool { return l.readsPlace(index, place) })
+		for found = found || !apart(m, place); m.Op != ir.Load; m = m.Args[0] {
+			found = found || len(m.Args) > 1 && l.readsPlace(m.Args[1], place)
+		}
 		return false
 	})
 	return found

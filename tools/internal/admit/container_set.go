@@ -1,6 +1,8 @@
 package admit
 
 import (
+	"slices"
+
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -119,6 +121,9 @@ func (l *lowerer) combined(op syntax.Operator, set *ir.Node, call *syntax.Call) 
 	if op == syntax.BitXor {
 		l.soleArgument(call)
 	}
+	if len(call.Keywords) == 0 && len(call.Args) == 1 && hasStarred(call.Args) {
+		return l.combinedWithEach(op, set, l.iterateValue(l.listOf(call.Args[0].(*syntax.Starred).Value)))
+	}
 	if len(call.Keywords) > 0 || hasStarred(call.Args) {
 		panic(l.refusal("unsupported-call", "", "this method is modelled only for arguments passed one by one"))
 	}
@@ -140,4 +145,56 @@ func (l *lowerer) combined(op syntax.Operator, set *ir.Node, call *syntax.Call) 
 		}
 		return result
 	})
+}
+
+func (l *lowerer) combinedWithEach(op syntax.Operator, set *ir.Node, others *iteration) *ir.Node {
+	return l.accumulate(others, fresh(set, set.Type), func(acc, other *ir.Node) *ir.Node {
+		return l.setBinary(op, acc, l.setOf(l.quote(other)))
+	})
+}
+
+// combinedAll lowers set.union(*sets) and set.intersection(*sets).
+func (l *lowerer) combinedAll(union bool, sets *ir.Node) *ir.Node {
+	op := syntax.BitAnd
+	if union {
+		op = syntax.BitOr
+	}
+	return l.with1(sets, func(sets *ir.Node) *ir.Node {
+		if sets.Type.Elem().Kind != ir.KSet {
+			panic(l.refusal("unsupported-call", "call the method on a set", "this needs sets, not %s", sets.Type.Elem()))
+		}
+		return choose(isEmpty(sets), raise("TypeError"), l.combinedWithEach(op, itemOf(sets, ir.NewInt(0)), l.iterateValue(sets)))
+	})
+}
+
+// viewAsSet returns the set that stands for the keys() or items() that call
+// makes, if that is at once combined or compared with a set or another such view.
+func (l *lowerer) viewAsSet(call *syntax.Call) *ir.Node {
+	setLike := func(e syntax.Expr) bool {
+		if dict, view := l.dictView(e); dict != nil {
+			return view != "values" && l.readsOnly(dict)
+		}
+		n, refused := l.attempt(func() *ir.Node { return l.expr(e) })
+		return refused == nil && n.Type.Kind == ir.KSet && l.readsOnly(n)
+	}
+	var operands []syntax.Expr
+	note := func(pair ...syntax.Expr) {
+		if len(pair) == 2 && slices.Contains(pair, syntax.Expr(call)) {
+			operands = pair
+		}
+	}
+	l.walkFunction(func(n syntax.Node) {
+		switch n := n.(type) {
+		case *syntax.BinOp:
+			note(n.Left, n.Right)
+		case *syntax.Compare:
+			if !slices.Contains([]syntax.Operator{syntax.In, syntax.NotIn, syntax.Is, syntax.IsNot}, n.Ops[0]) {
+				note(append([]syntax.Expr{n.Left}, n.Comparators...)...)
+			}
+		}
+	})
+	if operands == nil || !setLike(operands[0]) || !setLike(operands[1]) {
+		return nil
+	}
+	return l.constructor("set", call)
 }

@@ -34,7 +34,7 @@ type iteration struct {
 
 // isIterator reports whether the built-in of that name returns an iterator.
 func isIterator(name string) bool {
-	return slices.Contains([]string{"enumerate", "zip", "reversed", "map", "filter", "iter"}, name) || isItertool(name)
+	return slices.Contains([]string{"enumerate", "zip", "reversed", "map", "filter", "iter", "heapq.merge"}, name) || isItertool(name)
 }
 
 // callOf returns e if it calls the built-in of that name.
@@ -54,10 +54,25 @@ func (l *lowerer) isLazy(e syntax.Expr) bool {
 		stored := l.storedAt(e)
 		return stored != nil && stored.lazy
 	case *syntax.Call:
-		method, _ := e.Func.(*syntax.Attribute)
-		return isIterator(l.external(e.Func)) || method != nil && method.Attr == "finditer" && l.finditer(e) != nil
+		return isIterator(l.external(e.Func)) || l.iteratorMethod(e) != nil
 	}
 	return false
+}
+
+// iteratorMethod returns the elements of the iterator that call makes, if it is finditer or Counter.elements.
+func (l *lowerer) iteratorMethod(call *syntax.Call) *ir.Node {
+	method, ok := call.Func.(*syntax.Attribute)
+	if !ok || method.Attr != "elements" {
+		return l.finditer(call)
+	}
+	counter, refused := l.attempt(func() *ir.Node { return l.expr(method.Value) })
+	if refused != nil || !isCounter(counter.Type) {
+		return nil
+	}
+	l.arguments(call)
+	return l.with1(counter, func(counter *ir.Node) *ir.Node {
+		return l.early(l.prelude("counted_elements", l.counts(l.quote(counter))))
+	})
 }
 
 // isFused reports whether e can be iterated, but has no value of its own.
@@ -100,11 +115,15 @@ func (l *lowerer) iterate(e syntax.Expr) *iteration {
 		return l.iterateReversed(l.soleArgument(call))
 	case name == "iter":
 		return l.iterate(l.soleArgument(call))
+	case name == "heapq.merge":
+		return l.precomputed(&iteration{}, l.mergeCall(call))
 	case isItertool(name):
 		return l.iterateItertool(name, call)
 	}
-	if matches := l.finditer(call); matches != nil {
-		return l.iterateValue(matches)
+	if list := l.iteratorMethod(call); list != nil {
+		it := l.iterateValue(list)
+		it.frozen = freeVariables(list)
+		return it
 	}
 	return l.iterateValue(l.expr(e))
 }

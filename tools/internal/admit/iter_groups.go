@@ -45,9 +45,6 @@ func (l *lowerer) groups(xs, keys *ir.Node) *ir.Node {
 // groupsAreConsumed reports whether call is the iterable of a loop that unpacks
 // each group into a name, and at most passes that once to a function such as list.
 func (l *lowerer) groupsAreConsumed(call *syntax.Call) (ok bool) {
-	if l.inst == nil {
-		return false
-	}
 	check := func(target syntax.Expr, scope syntax.Node, step ...syntax.Node) {
 		pair, _ := target.(*syntax.Tuple)
 		if pair == nil || len(pair.Elts) != 2 {
@@ -63,7 +60,7 @@ func (l *lowerer) groupsAreConsumed(call *syntax.Call) (ok bool) {
 			check(last.Target, n, step...)
 		}
 	}
-	syntax.Walk(l.inst.fn.def, func(n syntax.Node) {
+	l.walkFunction(func(n syntax.Node) {
 		switch n := n.(type) {
 		case *syntax.For:
 			if n.Iter == syntax.Expr(call) {

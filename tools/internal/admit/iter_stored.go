@@ -27,7 +27,7 @@ func (l *lowerer) storeIterable(name *syntax.Name, e syntax.Expr) *ir.Node {
 		return nil
 	}
 	uses := 0
-	syntax.Walk(l.inst.fn.def, func(n syntax.Node) {
+	l.walkFunction(func(n syntax.Node) {
 		if use, ok := n.(*syntax.Name); ok && use.ID == name.ID && use.Ctx == syntax.Load && !precedes(use.Pos(), e.End()) {
 			uses++
 		}
@@ -49,6 +49,13 @@ func (l *lowerer) storeIterable(name *syntax.Name, e syntax.Expr) *ir.Node {
 	}
 	l.set(stored.self, &binding{static: stored})
 	return then(stmts, ir.NewNone())
+}
+
+// walkFunction visits the syntax of the function that is being lowered, if there is one.
+func (l *lowerer) walkFunction(visit func(syntax.Node)) {
+	if l.inst != nil {
+		syntax.Walk(l.inst.fn.def, visit)
+	}
 }
 
 func precedes(a, b syntax.Pos) bool { return a.Line < b.Line || a.Line == b.Line && a.Col < b.Col }

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -123,4 +124,20 @@ func spell(builtin string, args []string) string {
 		builtin, args = args[0]+"."+method, args[1:]
 	}
 	return builtin + "(" + strings.Join(args, ", ") + ")"
+}
+
+func TestWhatWouldDisagreeIsRefused(t *testing.T) {
+	source, err := os.ReadFile("testdata/refused.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	entries := fixture.Source(string(source)).Module("m", true)
+	if want := strings.Count(string(source), "\ndef "); len(entries) != want {
+		t.Fatalf("got %d entries, want %d: %v", len(entries), want, entries)
+	}
+	for _, e := range entries {
+		if e.Func != nil || !strings.Contains(string(source), "# "+e.Diagnostics[0].Code+"\ndef "+e.Name+"(") {
+			t.Errorf("%s: got the diagnostics %v", e.Name, e.Diagnostics)
+		}
+	}
 }

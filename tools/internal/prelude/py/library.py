@@ -28,6 +28,10 @@ def most_common(counts: dict[K, int]) -> list[tuple[K, int]]:
     return mirrored(permuted(mirrored(list(counts.items())), mirrored(list(counts.values()))))
 
 
+def counted_elements(counts: dict[K, int]) -> list[K]:
+    return [k for k, n in counts.items() for _ in range(machine_index(n))]
+
+
 def keys_of_both(a: dict[K, int], b: dict[K, int]) -> list[K]:
     return list(a | b)
 

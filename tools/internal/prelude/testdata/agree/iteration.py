@@ -159,3 +159,7 @@ def stored_iterators(xs: list[int], n: int) -> tuple[list[int], int]:
     odd = filter(lambda x: x % 2, xs)
     steps = range(n % 5)
     return list(odd), sum(steps) + max(steps, default=0)
+
+
+def sorting_either_kind(xs: list[int | str]) -> tuple[list[int | str], int | str]:
+    return sorted(xs, reverse=True), min(xs)

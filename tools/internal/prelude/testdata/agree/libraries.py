@@ -1,6 +1,7 @@
 """collections, itertools, functools, operator, bisect and heapq."""
 
 import bisect
+import copy
 import heapq
 import itertools
 import math
@@ -133,3 +134,17 @@ def runs(s: str, xs: list[int]) -> tuple[list[tuple[str, int]], list[list[int]]]
     for _, group in itertools.groupby(xs, key=lambda x: x % 2):
         out.append(list(group))
     return [(c, len(list(run))) for c, run in itertools.groupby(s)], out
+
+
+def merged(xs: list[int], ys: list[int]) -> list[int]:
+    return list(heapq.merge(sorted(xs), sorted(ys), (0, 1)))
+
+
+def counted_elements(xs: list[int]) -> list[int]:
+    return list(Counter(xs).elements())
+
+
+def shallow_copy(xs: list[int]) -> list[int]:
+    ys = copy.copy(xs)
+    ys.append(1)
+    return ys

@@ -97,3 +97,11 @@ def order_free(s: set[int], t: set[int]) -> tuple[list[int], int, int, bool]:
 
 def set_comprehension(xs: list[int]) -> set[int]:
     return {x % 4 for x in xs}
+
+
+def views_as_sets(d: dict[int, int], e: dict[int, int], s: set[int]) -> tuple[set[int], bool, bool]:
+    return d.keys() - e.keys(), d.items() <= e.items(), s == d.keys()
+
+
+def algebra_of_many(rows: list[list[int]]) -> tuple[set[int], set[int]]:
+    return set().union(*rows), set.intersection(*map(set, rows))
