@@ -13,7 +13,7 @@ import (
 
 // The names that a plain clause uses besides the module's, the parameters and `result`.
 const (
-	// Prefix, before the name of a built-in or of decimal_valid, names it even
+	// Prefix, before the name of a built-in, decimal_valid or collections, names it even
 	// where the user has shadowed it.
 	Prefix = "_vp_"
 	// Old, before the name of a parameter, names a deep copy made at entry.
@@ -208,6 +208,12 @@ func inhabits(t *ir.Type, value string, class func(*ir.Type, string) string, dep
 	}
 	builtin, _, _ := strings.Cut(t.String(), "[")
 	test := Prefix + "type(" + value + ") is " + Prefix + builtin
+	if t.Decl.Module == "collections" && !t.IsProduct() {
+		class, _, _ := strings.Cut(t.Decl.Name, "(")
+		if test = Prefix + "type(" + value + ") is " + Prefix + "collections." + class; class == "deque" {
+			test += " and " + value + ".maxlen is None"
+		}
+	}
 	switch t.Kind {
 	case ir.KNever, ir.KUnbound:
 		return "False"

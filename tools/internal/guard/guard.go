@@ -155,6 +155,8 @@ func helpers(code string) string {
 		switch value {
 		case "digits":
 			value = "sys.get_int_max_str_digits"
+		case "collections":
+			value = `importlib.import_module("collections")`
 		case "deepcopy":
 			value = "copy.deepcopy"
 		case "digit_limit", "decimal_valid", "explicit", "same":

@@ -12,13 +12,14 @@ import sys
 import types
 import typing
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
 _F = typing.TypeVar("_F")
 _MISSING: Any = object()
 _STANDARD = sys.stdlib_module_names - {"unittest"}
-_CONTAINERS = (list, tuple, dict, set, frozenset, bytearray)
+_CONTAINERS = (list, dict, set, bytearray, deque)
 # What Python itself stores in a class, at any time.
 _CACHES = {"__slotnames__", "__annotations__", "__annotations_cache__", "__annotate_func__"}
 
@@ -68,9 +69,9 @@ def _same(a: Any, b: Any) -> bool:
     kind = type(a)
     if a is b or kind is not type(b):
         return a is b
-    if isinstance(a, (list, tuple)):
+    if isinstance(a, (list, tuple, deque)):
         return len(a) == len(b) and all(map(_same, a, b))
-    if kind is dict:
+    if isinstance(a, dict):
         return _same([*a.items()], [*b.items()])
     if kind in (set, frozenset):
         twins = {item: item for item in b}

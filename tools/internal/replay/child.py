@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import builtins
+import collections
 import contextlib
 import copy
 import dis
@@ -73,6 +74,10 @@ def attempt(action: Callable[[], Any]) -> tuple[Any, BaseException | None]:
 @functools.cache
 def compiled(expression: str) -> CodeType:
     return compile(expression, "<contract>", "eval")
+
+
+def evaluate(tree: ast.expr, names: Json) -> Any:
+    return eval(compile(ast.fix_missing_locations(ast.Expression(tree)), "<call>", "eval"), names)
 
 
 def decimal_valid(text: str) -> bool:
@@ -183,7 +188,7 @@ class Subject(ast.NodeTransformer):
             self.respelt |= [k.arg for k in keywords] != [*fields]
             node.keywords = keywords
             with contextlib.suppress(TypeError, NameError):
-                if self.show(eval(ast.unparse(node), self.names)) == self.show(eval(raw, self.names)):
+                if self.show(evaluate(node, self.names)) == self.show(eval(raw, self.names)):
                     return node
         self.respelt = True
         return ast.parse(raw, mode="eval").body
@@ -200,7 +205,7 @@ class Subject(ast.NodeTransformer):
             name = name.replace(".setter", ".fset") if name.endswith(".setter") else name + ".fget"
         call.func = ast.Name("_vp_arguments", ast.Load())
         collect = {"_vp_arguments": lambda *a, **k: (a, k)}
-        args, kwargs = eval(compile(ast.fix_missing_locations(ast.Expression(call)), "<call>", "eval"), self.names | collect)
+        args, kwargs = evaluate(call, self.names | collect)
         call.func = ast.Name(name, ast.Load())
         return ast.unparse(call) if self.respelt or name != spelling else text, eval(name, self.names), args, kwargs
 
@@ -219,6 +224,8 @@ class Subject(ast.NodeTransformer):
         if kind in (list, tuple):
             items = ", ".join(map(self.show, value))
             return f"[{items}]" if kind is list else f"({items}{',' * (len(value) == 1)})"
+        if kind.__module__ == "collections" and isinstance(value, (dict, collections.deque)):
+            return f"{kind.__name__}({self.show(dict(value) if isinstance(value, dict) else list(value))})"
         if isinstance(value, enum.Enum):
             return f"{kind.__qualname__}.{value.name}"
         if kind.__module__ not in self.modules:
@@ -237,7 +244,7 @@ class Subject(ast.NodeTransformer):
             self.load()
         answer["call"], function, args, kwargs = self.prepare(request["call"])
         values = (self.visit(ast.parse(v, mode="eval").body) for v in request.get("values", ()))
-        answer["values"] = [self.show(eval(ast.unparse(v), dict(self.names))) for v in values]
+        answer["values"] = [self.show(evaluate(v, self.names)) for v in values]
         try:
             bound = inspect.signature(function).bind(*args, **kwargs)
         except TypeError as mismatch:
@@ -324,7 +331,8 @@ def trail(error: BaseException) -> Iterator[tuple[CodeType, int]]:
         trace = trace.tb_next
 
 
-HELPERS = {f"_vp_{k}": v for k, v in (vars(builtins) | {"decimal_valid": decimal_valid, "class": find_class}).items()}
+OWN = {"decimal_valid": decimal_valid, "class": find_class, "collections": collections}
+HELPERS = {f"_vp_{name}": value for name, value in (vars(builtins) | OWN).items()}
 
 
 def main() -> None:

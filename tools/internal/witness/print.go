@@ -58,6 +58,11 @@ func Arguments(f *ir.Func, args []ir.Value) (texts []string) {
 // Format writes v, a value of t, as a Python expression in ASCII.
 func Format(t *ir.Type, v ir.Value) string {
 	t, v = eval.Member(t, v)
+	if t.Decl.Module == "collections" && !t.IsProduct() {
+		class, _, hasFactory := strings.Cut(t.Decl.Name, "(")
+		contents := Format(ir.MakeType(t.Kind, t.Args, ir.Decl{}), v)
+		return `__import__("collections").` + class + map[bool]string{false: "(", true: "(None, "}[hasFactory] + contents + ")"
+	}
 	switch t.Kind {
 	case ir.KBool:
 		return map[any]string{false: "False", true: "True"}[v]
