@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -46,9 +47,9 @@ func (g *Guesser) candidates(sites []vc.Site) map[*ir.Loop][]*guess {
 			l.guards, l.columns, l.trials = l.guards[:1], nil, l.trials[:len(distinct(formulas))]
 			continue
 		}
-		formulas = slices.Concat(formulas, spec.guesses(l, max(g.tier, 1)), l.searches(), l.pointwise(), l.collections(), l.sums(spec.total))
+		formulas = slices.Concat(formulas, spec.guesses(l, max(g.tier, 1)), l.searches(), l.pointwise(), l.collections(), l.sums(spec.total), l.scalings(spec.power))
 		if g.tier > 1 {
-			formulas = append(formulas, l.elements()...)
+			formulas = slices.Concat(formulas, l.elements(), l.extrema())
 		}
 		l.prepare(distinct(formulas), spec)
 	}
@@ -201,6 +202,48 @@ func (l *loop) sums(total *ir.Func) (out []*ir.Node) {
 				terms := ir.NewBinder(ir.Build, ir.ListOf(ir.Int), j, p.lo, p.hi, term)
 				out = append(out, eq(v, add(l.initial(v), ir.NewCall(total, terms))))
 			}
+		}
+	}
+	return out
+}
+
+// scalings describes the integers that each iteration multiplies or divides by a constant.
+func (l *loop) scalings(power *ir.Func) (out []*ir.Node) {
+	for _, view := range l.ofType(ir.Int, true) {
+		v := view.expr
+		if power == nil || v.Op != ir.Load {
+			continue
+		}
+		next := l.byRound(func(r round) *ir.Node { return cmp.Or(r.values[v.Var], v) })
+		if next == nil || next.Op != ir.Mul && next.Op != ir.FloorDiv || !equal(next.Args[0], v) || l.moves(next.Args[1]) {
+			continue
+		}
+		scale, first := ir.NewCall(power, next.Args[1], l.counter()), l.initial(v)
+		if next.Op == ir.Mul {
+			out = append(out, eq(v, mul(first, scale)))
+		} else {
+			out = append(out, le(mul(v, scale), first), lt(first, mul(add(v, ir.NewInt(1)), scale)))
+		}
+	}
+	return out
+}
+
+// extrema says that a comparison which the body makes now holds of every
+// element so far, as it does of a running minimum or of its position.
+func (l *loop) extrema() (out []*ir.Node) {
+	for _, r := range l.rounds {
+		for _, test := range r.tests {
+			test.Walk(func(n *ir.Node) bool {
+				for side := 0; side < 2 && (n.Op == ir.Lt || n.Op == ir.Le) && len(l.progress) > 0; side++ {
+					p, j, best := l.progress[0], &ir.Var{Type: ir.Int}, l.resolve(n.Args[1-side])
+					if seen := l.at(p, n.Args[side], j.Load()); seen != nil && mentions(seen, j) && l.moves(best) && l.visible(best) {
+						first := l.initial(best)
+						out = append(out, le(best, first), le(first, best),
+							ir.NewBinder(ir.Forall, ir.Bool, j, p.lo, p.hi, le(best, seen)), ir.NewBinder(ir.Forall, ir.Bool, j, p.lo, p.hi, le(seen, best)))
+					}
+				}
+				return n.Type == ir.Bool && n.Var == nil
+			})
 		}
 	}
 	return out

@@ -30,8 +30,20 @@ func loopMeasures(f *ir.Func, n *ir.Node) [][]*ir.Node {
 	if len(gaps) > 1 {
 		singles = append(singles, add(gaps[0], gaps[len(gaps)-1]))
 	}
+	total, limit := ir.NewInt(0), int64(0)
+	f.Walk(func(m *ir.Node) bool {
+		v, _ := number(m)
+		limit = max(limit, v)
+		return true
+	})
+	var rising []*ir.Node
 	for _, b := range f.InOrder(n.Loop.Scope) {
-		singles = append(singles, sizes(b.Expr)...)
+		if own := sizes(b.Expr); changes(b.Expr) && own != nil {
+			singles, total, rising = append(singles, own...), add(total, own[0]), append(rising, sub(ir.NewInt(limit), own[0]))
+		}
+	}
+	if singles = append(singles, total); limit > 1 {
+		singles = append(singles, rising...)
 	}
 	return combine(slices.DeleteFunc(singles, func(e *ir.Node) bool {
 		return !changes(e) || !effectFree(e) || reads(e, func(v *ir.Var) bool { return !visible(v) })

@@ -77,6 +77,9 @@ func (l *loop) prepare(formulas []*ir.Node, s *spec) {
 			l.guards = append(l.guards, is(e, t.Args[0]), not(is(e, t.Args[0])))
 		}
 	}
+	for _, e := range s.folds(l) {
+		column(e, view{moves: true})
+	}
 	if count := l.resolve(l.node.Args[0]); l.node.Op == ir.For && count.Op != ir.Const && effectFree(count) && !l.moves(count) {
 		column(count, view{})
 	}

@@ -9,14 +9,14 @@ import (
 // spec is what the function being proved says it wants. An invariant is often
 // that, about the loop's variables and the part of the input that is done.
 type spec struct {
-	unit     *ir.Func
-	given    []*ir.Node // the Boolean parts of its requires
-	formulas []*ir.Node // those of its ensures, and of what its callees require
-	values   []*ir.Node // the folds, tables and formulas that it names
-	indexed  []indexed
-	literals []int64
-	moduli   []int64
-	total    *ir.Func // the prelude's sum, if it is used
+	unit         *ir.Func
+	given        []*ir.Node // the Boolean parts of its requires
+	formulas     []*ir.Node // those of its ensures, and of what its callees require
+	values       []*ir.Node // the folds, tables and formulas that it names
+	indexed      []indexed
+	literals     []int64
+	moduli       []int64
+	total, power *ir.Func // the prelude's sum and **, if they are used
 }
 
 // indexed is a call that a clause makes for each value of a quantifier's index.
@@ -35,10 +35,16 @@ func newSpec(f *ir.Func) *spec {
 		s.read(simplify(c.Expr), true)
 	}
 	for _, h := range inlined(f) {
-		if h.Origin == ir.Prelude && h != f {
-			continue
+		if h.Origin != ir.Prelude || h == f {
+			s.scan(h)
 		}
-		s.scan(h)
+		for _, callee := range h.Callees() {
+			if callee.Origin == ir.Prelude && callee.Name == "total" {
+				s.total = callee
+			} else if callee.Origin == ir.Prelude && callee.Name == "power" {
+				s.power = callee
+			}
+		}
 	}
 	s.formulas, s.values = distinct(s.formulas), distinct(s.values)
 	slices.Sort(s.literals)
@@ -57,9 +63,6 @@ func (s *spec) scan(f *ir.Func) {
 			if m, ok := number(n.Args[1]); ok && m > 1 {
 				s.moduli = append(s.moduli, m)
 			}
-		}
-		if n.Op == ir.Call && n.Func.Origin == ir.Prelude && n.Func.Name == "total" {
-			s.total = n.Func
 		}
 		return true
 	})
@@ -184,6 +187,27 @@ func (s *spec) guesses(l *loop, tier int) (out []*ir.Node) {
 				if rest != e {
 					offer(v.valid, eq(whole, e))
 				}
+			}
+		}
+	}
+	return out
+}
+
+// maxFolds bounds the spec's integers that are measured beside the variables.
+const maxFolds = 3
+
+// folds returns the counts and sums that the spec names, of the part that is done.
+func (s *spec) folds(l *loop) (out []*ir.Node) {
+	for _, e := range s.values {
+		if e = l.resolve(e); e.Type != ir.Int || e.Op != ir.Call || l.moves(e) || !l.visible(e) || len(l.progress) == 0 {
+			continue
+		}
+		for _, v := range l.views {
+			if v.moves || !v.expr.Type.IsSeq() || len(out) == maxFolds {
+				continue
+			}
+			if part := prefix(e, v.expr, l.progress[0].hi); part != e {
+				out = append(out, part)
 			}
 		}
 	}

@@ -30,7 +30,7 @@ func (s *Solver) Values(ctx context.Context, q *logic.Query, goal int, terms []*
 		p.command("assert", list("=", name, p.term(t)))
 		ask.WriteString(list("get-value", list(name)) + "\n")
 	}
-	reply, err := s.Ask(ctx, s.dialect.options(a, s.budget/a.share, s.seed)+p.out.String()+s.dialect.check(s.budget/a.share)+ask.String())
+	reply, err := s.Ask(ctx, s.dialect.options(a, s.budget/a.share, s.seed)+p.out.String()+"(push 1)\n"+s.dialect.check(s.budget/a.share)+ask.String())
 	lines := strings.Split(strings.TrimSpace(reply), "\n")
 	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "(:") })
 	if err != nil || len(lines) != len(terms)+1 || strings.Contains(reply, "(error") {
