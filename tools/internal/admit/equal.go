@@ -64,13 +64,26 @@ func (l *lowerer) plain(t *ir.Type) bool {
 			return !eq
 		case ir.KUnion:
 			for i, m := range t.Args {
-				if slices.ContainsFunc(t.Args[:i], func(k *ir.Type) bool { return related(k, m) }) {
+				if slices.ContainsFunc(t.Args[:i], func(k *ir.Type) bool { return related(k, m) || l.mixes(k, m) }) {
 					return true
 				}
 			}
 		}
 		return t == ir.Float || t.IsMap()
 	})
+}
+
+// mixes reports whether one of two types is an IntEnum or a StrEnum, whose members may equal the other's values.
+func (l *lowerer) mixes(a, b *ir.Type) bool {
+	return a != b && a != ir.None && b != ir.None && (l.mixin(a) != nil || l.mixin(b) != nil)
+}
+
+// unmixed returns a member of an IntEnum or a StrEnum as its value, and anything else as it is.
+func (l *lowerer) unmixed(n *ir.Node) *ir.Node {
+	if l.mixin(n.Type) != nil {
+		return l.attribute(n, "value")
+	}
+	return n
 }
 
 // commonPlain returns a plain type that holds the values of both types, or nil.
@@ -113,10 +126,11 @@ func (l *lowerer) soleCode(n *ir.Node) *ir.Node {
 
 func (l *lowerer) equalMembers(a, b *ir.Node, inside bool) *ir.Node {
 	s, t := a.Type, b.Type
-	for _, n := range []*ir.Node{a, b} {
-		if eq := l.plainRecord(n.Type); !eq {
-			return l.equalObjects(a, b, inside)
-		}
+	if !l.plainRecord(s) || !l.plainRecord(t) {
+		return l.equalObjects(a, b, inside)
+	}
+	if l.mixes(s, t) {
+		return l.with2(l.unmixed(a), l.unmixed(b), l.equal)
 	}
 	switch common := l.commonPlain(s, t); {
 	case !related(s, t):
@@ -245,10 +259,13 @@ func (l *lowerer) order(op syntax.Operator, a, b *ir.Node) *ir.Node {
 
 func (l *lowerer) orderMembers(op syntax.Operator, a, b *ir.Node) *ir.Node {
 	s, t := a.Type, b.Type
-	if s.Kind == ir.KRecord || t.Kind == ir.KRecord {
+	if isObject(s) || isObject(t) {
 		if result := l.orderRecords(op, a, b); result != nil {
 			return result
 		}
+	}
+	if l.mixin(s) != nil || l.mixin(t) != nil {
+		return l.with2(l.unmixed(a), l.unmixed(b), func(a, b *ir.Node) *ir.Node { return l.order(op, a, b) })
 	}
 	switch f := familyOf(s); {
 	case s.Decl.Name != "" && !s.IsProduct() && s.Kind != ir.KEnum:
@@ -273,30 +290,34 @@ func (l *lowerer) orderMembers(op syntax.Operator, a, b *ir.Node) *ir.Node {
 	return l.with2(l.asSequence(a), l.asSequence(b), func(a, b *ir.Node) *ir.Node { return l.orderSequences(op, a, b) })
 }
 
-// orderRecords lowers a comparison by the methods of a class. It returns nil for tuples, which have none.
+// orderRecords lowers a comparison by the methods of a class. It returns nil for a tuple or an enumeration that has none.
 func (l *lowerer) orderRecords(op syntax.Operator, a, b *ir.Node) *ir.Node {
-	if a.Type.Kind == ir.KRecord && (b.Type == a.Type || b.Type.Kind != ir.KRecord) {
+	if isObject(a.Type) && (b.Type == a.Type || !isObject(b.Type)) {
 		if result := l.dunder(a, comparisonMethod(op), b); result != nil {
 			return result
 		}
 	}
-	if b.Type.Kind == ir.KRecord && (b.Type == a.Type || a.Type.Kind != ir.KRecord) {
+	if isObject(b.Type) && (b.Type == a.Type || !isObject(a.Type)) {
 		if result := l.dunder(b, comparisonMethod(mirroredComparison(op)), a); result != nil {
 			return result
 		}
 	}
 	for _, t := range []*ir.Type{a.Type, b.Type} {
-		if t.Kind != ir.KRecord {
+		if !isObject(t) || t.Kind == ir.KEnum && !l.hasOwnOrder(t) {
 			continue
 		}
 		if _, ordered := l.comparedFields(t); !ordered || !isTuple(t) && a.Type != b.Type {
 			panic(l.refusal("unsupported-ordering", "", "%s on %s and %s is not modelled", op, a.Type, b.Type))
 		}
 	}
-	if a.Type == b.Type {
+	if a.Type == b.Type && a.Type.IsProduct() {
 		return l.orderFields(op, a, b)
 	}
 	return nil
+}
+
+func (l *lowerer) hasOwnOrder(t *ir.Type) bool {
+	return slices.ContainsFunc([]string{"__lt__", "__le__", "__gt__", "__ge__"}, func(name string) bool { return l.hasDunder(t, name) })
 }
 
 func (l *lowerer) orderFields(op syntax.Operator, a, b *ir.Node) *ir.Node {
@@ -345,6 +366,8 @@ func (l *lowerer) sortable(t *ir.Type) bool {
 	switch {
 	case !slices.ContainsFunc(members, func(m *ir.Type) bool { return familyOf(m) != numberFamily }):
 		return true
+	case l.mixin(t) != nil:
+		return !l.hasOwnOrder(t)
 	case t.Kind == ir.KRecord:
 		if eq, ordered := l.comparedFields(t); !eq || !ordered {
 			return false

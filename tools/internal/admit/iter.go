@@ -54,7 +54,7 @@ func (l *lowerer) isLazy(e syntax.Expr) bool {
 		stored := l.storedAt(e)
 		return stored != nil && stored.lazy
 	case *syntax.Call:
-		return isIterator(l.external(e.Func)) || l.iteratorMethod(e) != nil
+		return isIterator(l.external(e.Func)) || l.callsGenerator(e) || l.iteratorMethod(e) != nil
 	}
 	return false
 }
@@ -103,6 +103,9 @@ func (l *lowerer) iterate(e syntax.Expr) *iteration {
 	call, ok := e.(*syntax.Call)
 	if !ok {
 		return l.iterateValue(l.expr(e))
+	}
+	if l.callsGenerator(call) {
+		return l.iterateYielded(call)
 	}
 	switch name := l.external(call.Func); {
 	case name == "range":

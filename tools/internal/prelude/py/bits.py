@@ -57,6 +57,70 @@ def bit_xor(a: int, b: int, /) -> int:
     return a + b - 2 * bit_and(a, b)
 
 
+# @ ensures bit_and(a, b) // 2 == bit_and(a // 2, b // 2)
+# @ ensures bit_or(a, b) // 2 == bit_or(a // 2, b // 2)
+# @ ensures bit_xor(a, b) // 2 == bit_xor(a // 2, b // 2)
+# @ ensures bit_or(a, b) % 2 == max(a % 2, b % 2) and bit_xor(a, b) % 2 == abs(a % 2 - b % 2)
+def all_halve(a: int, b: int) -> None:
+    and_halves(a, b)
+
+
+# @ requires c == bit_xor(a, b)
+# @ ensures bit_and(c, b) == b - bit_and(a, b)
+# @ decreases a if a >= 0 else -1 - a
+def xor_flips(a: int, b: int, c: int) -> None:
+    if a not in (0, -1):
+        all_halve(a, b)
+        xor_flips(a // 2, b // 2, c // 2)
+        and_halves(c, b)
+
+
+# @ requires c == bit_or(a, b)
+# @ ensures bit_and(c, b) == b
+# @ decreases a if a >= 0 else -1 - a
+def or_sets(a: int, b: int, c: int) -> None:
+    if a not in (0, -1):
+        all_halve(a, b)
+        or_sets(a // 2, b // 2, c // 2)
+        and_halves(c, b)
+
+
+# @ requires c == bit_and(a, b)
+# @ ensures bit_and(c, b) == c and bit_and(c, -1 - b) == 0
+# @ decreases a if a >= 0 else -1 - a
+def and_keeps(a: int, b: int, c: int) -> None:
+    if a not in (0, -1):
+        all_halve(a, b)
+        and_keeps(a // 2, b // 2, c // 2)
+        and_halves(c, b)
+        and_halves(c, -1 - b)
+
+
+# @ trigger bit_xor(bit_xor(a, b), c)
+# @ trigger bit_xor(c, bit_xor(a, b))
+# @ requires c == a or c == b
+# @ ensures bit_and(bit_xor(a, b), c) == c - bit_and(a, b)
+def xor_cancels(a: int, b: int, c: int) -> None:
+    xor_flips(a, b, bit_xor(a, b))
+    xor_flips(b, a, bit_xor(b, a))
+
+
+# @ trigger bit_and(bit_or(a, b), c)
+# @ requires c == a or c == b
+# @ ensures bit_and(bit_or(a, b), c) == c
+def or_sets_bits(a: int, b: int, c: int) -> None:
+    or_sets(a, b, bit_or(a, b))
+    or_sets(b, a, bit_or(b, a))
+
+
+# @ trigger bit_and(bit_and(a, b), c)
+# @ ensures c == a or c == b ==> bit_and(bit_and(a, b), c) == bit_and(a, b)
+# @ ensures c == -1 - a or c == -1 - b ==> bit_and(bit_and(a, b), c) == 0
+def and_clears_bits(a: int, b: int, c: int) -> None:
+    and_keeps(a, b, bit_and(a, b))
+    and_keeps(b, a, bit_and(b, a))
+
+
 def or_into_gap(a: int, b: int, unit: int) -> int:
     """Returns a | b, where a is a multiple of unit, which is a power of two."""
     return a + b if 0 <= b < unit else bit_or(a, b)
@@ -122,45 +186,6 @@ def high_bits(a: int, mask: int, k: int) -> int:
 # @ ensures bit_and(a, b) == a % power(2, k)
 def mask_is_remainder(a: int, b: int, k: int) -> None:
     division_is_unique(a, power(2, k), high_bits(a, b, k), bit_and(a, b))
-
-
-# @ trigger bit_xor(bit_xor(a, b), b)
-# @ trigger bit_xor(bit_xor(a, b), a)
-# @ trigger bit_xor(b, bit_xor(a, b))
-# @ trigger bit_xor(a, bit_xor(a, b))
-# @ ensures bit_and(bit_xor(a, b), b) == b - bit_and(a, b)
-# @ ensures bit_and(bit_xor(a, b), a) == a - bit_and(a, b)
-# @ decreases a if a >= 0 else -1 - a
-def xor_cancels(a: int, b: int) -> None:
-    if a not in (0, -1):
-        xor_cancels(a // 2, b // 2)
-        assert bit_xor(a, b) // 2 == bit_xor(a // 2, b // 2)
-        and_halves(bit_xor(a, b), a)
-        and_halves(bit_xor(a, b), b)
-
-
-# @ trigger bit_and(bit_or(a, b), b)
-# @ trigger bit_and(bit_or(a, b), a)
-# @ ensures bit_and(bit_or(a, b), b) == b and bit_and(bit_or(a, b), a) == a
-# @ decreases a if a >= 0 else -1 - a
-def or_sets_bits(a: int, b: int) -> None:
-    if a not in (0, -1):
-        or_sets_bits(a // 2, b // 2)
-        assert bit_or(a, b) // 2 == bit_or(a // 2, b // 2)
-        and_halves(bit_or(a, b), a)
-        and_halves(bit_or(a, b), b)
-
-
-# @ trigger bit_and(bit_and(a, b), c)
-# @ ensures bit_and(bit_and(a, b), c) == bit_and(a, bit_and(b, c))
-# @ decreases a if a >= 0 else -1 - a
-def and_associates(a: int, b: int, c: int) -> None:
-    if a not in (0, -1):
-        and_associates(a // 2, b // 2, c // 2)
-        and_halves(b, c)
-        and_halves(bit_and(a, b), c)
-        assert bit_and(a, b) // 2 == bit_and(a // 2, b // 2)
-        assert bit_and(b, c) // 2 == bit_and(b // 2, c // 2)
 
 
 # @ ensures 0 <= result <= abs(n) and (result == 0) == (n == 0)

@@ -16,10 +16,36 @@ from divisibility import congruent_products, multiple_vanishes, products_agree
 # @ ensures a == -1 ==> result == 1 - 2 * (n % 2)
 # @ ensures a < 0 ==> (result > 0 if n % 2 == 0 else result < 0)
 # @ decreases n
+def stepwise(a: int, n: int) -> int:
+    """Is the definition of a power that suits induction."""
+    return 1 if n == 0 else a * stepwise(a, n - 1)
+
+
+# @ requires k >= 0
+# @ ensures stepwise(a, 2 * k) == stepwise(a * a, k)
+# @ ensures stepwise(a, 2 * k + 1) == a * stepwise(a * a, k)
+# @ decreases k
+def stepwise_halves(a: int, k: int) -> None:
+    if k > 0:
+        stepwise_halves(a, k - 1)
+        products_agree(a, stepwise(a, 2 * k - 1), a * stepwise(a * a, k - 1))
+
+
+# @ requires n >= 0
+# @ ensures result == stepwise(a, n)
 @models("int.__pow__")
 def power(a: int, n: int, /) -> int:
     """A negative exponent gives a float, so it is outside the model."""
-    return 1 if n == 0 else a * power(a, n - 1)
+    acc, b, e = 1, a, n
+    while e > 1:
+        # @ invariant e >= 0 and acc * stepwise(b, e) == stepwise(a, n)
+        # @ decreases e
+        # @ proof stepwise_halves(b, e // 2)
+        if e % 2 == 1:
+            # @ proof products_agree(acc, stepwise(b, e), b * stepwise(b * b, e // 2))
+            acc *= b
+        b, e = b * b, e // 2
+    return acc * b if e == 1 else acc
 
 
 # @ requires n >= 0
@@ -36,16 +62,6 @@ def power_of_sum(a: int, m: int, n: int) -> None:
         power_of_sum(a, m, n - 1)
         products_agree(a, power(a, m + n - 1), power(a, m) * power(a, n - 1))
         products_agree(power(a, m), power(a, n), a * power(a, n - 1))
-
-
-# @ requires n >= 0
-# @ ensures power(a * a, n) == power(a, 2 * n)
-# @ decreases n
-def power_of_square(a: int, n: int) -> None:
-    if n > 0:
-        power_of_square(a, n - 1)
-        products_agree(a, power(a, 2 * n - 1), a * power(a, 2 * n - 2))
-        products_agree(a * a, power(a * a, n - 1), power(a, 2 * n - 2))
 
 
 # @ requires 0 <= m <= n and a >= 1
@@ -72,8 +88,7 @@ def congruent_powers(a: int, b: int, n: int, m: int) -> None:
 # @ ensures n % 2 == 0 ==> power(a, n) == power(a * a, n // 2)
 # @ ensures n % 2 == 1 ==> power(a, n) == a * power(a * a, n // 2)
 def power_by_squaring(a: int, n: int) -> None:
-    power_of_square(a, n // 2)
-    power_step(a, 2 * (n // 2))
+    stepwise_halves(a, n // 2)
 
 
 # @ requires n >= 0 and m != 0 and b % m == a * a % m
