@@ -149,7 +149,7 @@ func Partial(f *ir.Func) bool {
 	seen := map[*ir.Func]bool{f: true}
 	var visit func(n *ir.Node) bool
 	visit = func(n *ir.Node) bool {
-		partial = partial || n.Op == ir.Stuck
+		partial = partial || n.Op == ir.Stuck && n.Name != "internal" // which marks dead code
 		if g := n.Func; n.Op == ir.Call && !seen[g] {
 			seen[g] = true
 			// A built-in with a contract is proved to be described wherever its requires hold.

@@ -9,6 +9,7 @@
 //   - step.go replaces a call that both versions make by an unknown function.
 //   - weave.go runs loops in lockstep, and relate.go guesses what stays true there.
 //   - restrict.go guesses what stays true in a loop that has no partner.
+//   - fuse.go moves a fold of a list into the loop that builds it.
 //   - plan.go chooses among these.
 package product
 
@@ -338,6 +339,9 @@ func (b *builder) newSide(index int) *side {
 	}
 	s.initialise(s.result)
 	s.code = s.guardMixed(top.assign(s.result, ir.NewCall(f, b.arguments(index, s.args)...)))
+	if b.plan.lockstep {
+		s.code = s.fuse(s.code)
+	}
 	b.shapes[index] = shape(s.code)
 	return s
 }

@@ -145,7 +145,7 @@ func (t *Tree) unit(name Name) *unit {
 			}
 		}
 	case isMethod:
-		u.uses, u.attributes = append(u.uses, Name{name.Module, class}), []string{method} // an override may run instead
+		u.uses, u.attributes = append(u.uses, Name{name.Module, class}), strings.Split(method, ".") // an override may run instead
 		for _, def := range m.methods(class) {
 			if def.Name == method {
 				u.statements = append(u.statements, def)
