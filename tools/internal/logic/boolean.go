@@ -92,6 +92,9 @@ func (b *Builder) Ite(c, x, y *Term) *Term {
 		return b.Implies(c, x)
 	case y == b.False:
 		return b.And(c, x)
+	case x.Sort == b.Int && chosen(y) && b.Sub(x, y).IsNum():
+		// A run of conditional steps is then one sum, and needs no case split for each.
+		return b.Add(y, b.Ite(c, b.Sub(x, y), b.Small(0)))
 	case x.Op == Make && y.Op == Make:
 		fields := make([]*Term, len(x.Args))
 		for i := range fields {
@@ -102,6 +105,11 @@ func (b *Builder) Ite(c, x, y *Term) *Term {
 		return b.Seq(x.Sort, b.Ite(c, x.Args[0], y.Args[0]))
 	}
 	return b.Raw(Ite, x.Sort, c, x, y)
+}
+
+// chosen reports whether the integer t is, or adds up, earlier choices.
+func chosen(t *Term) bool {
+	return t.Op == Ite || t.Op == Linear && slices.ContainsFunc(t.Args, func(a *Term) bool { return a.Op == Ite || a.Op == Linear })
 }
 
 // Eq returns x = y.

@@ -193,6 +193,7 @@ func (g *generator) merge(x, y exit) exit {
 			}
 		}
 	}
+	var trends []term
 	choose := func(a, b term) term {
 		switch {
 		case a == nil:
@@ -202,7 +203,11 @@ func (g *generator) merge(x, y exit) exit {
 		case a.Sort != b.Sort: // the cell was a different callee's local on each side
 			return nil
 		}
-		return g.Ite(test, a, b)
+		merged := g.Ite(test, a, b)
+		if merged.Op == logic.Ite && a.Sort == g.Int && (a.Op == logic.Ite || b.Op == logic.Ite) {
+			trends = append(trends, g.trend(x.lore, merged, a, b), g.trend(y.lore, merged, b, a))
+		}
+		return merged
 	}
 	env := make([]term, min(max(len(x.env), len(y.env)), g.cells))
 	for i := range env {
@@ -210,7 +215,24 @@ func (g *generator) merge(x, y exit) exit {
 	}
 	x.value = choose(x.value, y.value)
 	x.state = state{pc: g.extend(base, g.Or(first, second)), lore: ancestor(x.lore, y.lore), env: env}
+	if t := g.Implies(x.pc.all, g.And(trends...)); t.Free>>len(g.bound) == 0 { // exits can outlive their binder
+		g.emit(fact, t)
+	}
 	return x
+}
+
+// trend returns how merged, which is changed where lore holds and old elsewhere,
+// compares with old. It spares a prover the cases of a long run of branches.
+func (g *generator) trend(lore *path, merged, changed, old term) term {
+	defer func(current *path) { g.st.lore = current }(g.st.lore)
+	switch g.st.lore = lore; {
+	case old.Op != logic.Ite:
+	case g.holds(g.Le(old, changed)):
+		return g.Le(old, merged)
+	case g.holds(g.Le(changed, old)):
+		return g.Le(merged, old)
+	}
+	return g.True
 }
 
 // resume continues from the merger of exits. If nothing has left since mark,

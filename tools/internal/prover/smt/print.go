@@ -160,6 +160,11 @@ func (p *printer) term(t *logic.Term) string {
 		name := p.name("c")
 		p.command("declare-fun", name, "()", p.sort(t.Sort))
 		p.command("assert", list("=", name, text))
+		if x, y := t.Args[1], t.Args[2]; x.IsNum() && y.IsNum() {
+			bounds := []*big.Int{x.Num, y.Num}
+			slices.SortFunc(bounds, (*big.Int).Cmp)
+			p.command("assert", list("<=", numeral(bounds[0]), name, numeral(bounds[1])))
+		}
 		text = name
 	case len(text) > shortText && p.uses[t] != 1 && t.Op != logic.Forall:
 		vars := freeVars(t)
