@@ -33,6 +33,9 @@ func (l *lowerer) repr(n *ir.Node, conversion rune) *ir.Node {
 	}
 	has := func(count int64) *ir.Node { return identical(lengthOf(n), ir.NewInt(count)) }
 	shuffled := func() *ir.Node { return ir.New(ir.Shuffle, keysOf(n).Type, keysOf(n)) }
+	if (n.Type.IsSeq() || n.Type.IsMap()) && n.Type.Decl.Name != "" {
+		panic(l.refusal("unsupported-format", "convert it with list() or dict()", "the text of a %s is not modelled", n.Type.Decl.Name))
+	}
 	switch n.Type.Kind {
 	case ir.KNone:
 		return strConst("None")

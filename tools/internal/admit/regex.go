@@ -215,6 +215,9 @@ func (r regexLowerer) operation(op string, args []syntax.Expr) *ir.Node {
 	case "finditer":
 		panic(r.storedIterator("the result of finditer"))
 	case "split":
+		if len(r.re.Groups) == 1 {
+			return ir.NewCall(r.generated(r.re.GapsFunc()), r.subject(args[0]), r.limit(args[1]))
+		}
 		return r.all(r.subject(args[0]), r.limit(args[1]), r.pieces)
 	case "sub":
 		return r.sub(args[0], args[1], args[2])
@@ -227,16 +230,16 @@ func (r regexLowerer) operation(op string, args []syntax.Expr) *ir.Node {
 	})
 }
 
+// regexGap returns the text between matches k-1 and k of all.
 func regexGap(text, all, k *ir.Node) *ir.Node {
-	lo, hi := regex.Gap(text, all, k)
-	return sliceOf(text, lo, hi)
+	zero := ir.NewInt(0)
+	return sliceOf(text,
+		choose(below(zero, k), regex.End(itemOf(all, minus(k, ir.NewInt(1))), 0), zero),
+		choose(below(k, lengthOf(all)), regex.Start(itemOf(all, k), 0), lengthOf(text)))
 }
 
 // pieces is the result of split: the gaps, with the groups of each match between them.
 func (r regexLowerer) pieces(text, all *ir.Node) *ir.Node {
-	if len(r.re.Groups) == 1 {
-		return r.tabulate(plus(lengthOf(all), ir.NewInt(1)), func(k *ir.Node) *ir.Node { return regexGap(text, all, k) })
-	}
 	stride := ir.NewInt(int64(len(r.re.Groups)))
 	return r.tabulate(plus(times(lengthOf(all), stride), ir.NewInt(1)), func(i *ir.Node) *ir.Node {
 		k := floorDiv(i, stride)

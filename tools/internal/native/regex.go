@@ -31,13 +31,19 @@ func (c call) regexOp(op string) (ir.Value, error) {
 			list[i] = spansValue(spans)
 		}
 		return list, err
+	case "split":
+		var list ir.Seq
+		for _, gap := range gaps(text, all) {
+			list = append(list, ir.StrValue(gap))
+		}
+		return list, err
 	case "sub":
 		var out []rune
-		done, repl := 0, c.text(3)
-		for _, spans := range all {
-			out, done = append(append(out, text[done:spans[0]]...), repl...), spans[1]
+		repl := c.text(3)
+		for _, gap := range gaps(text, all) {
+			out = append(append(out, repl...), gap...)
 		}
-		return ir.StrValue(append(out, text[done:]...)), err
+		return ir.StrValue(out[len(repl):]), err
 	}
 	return undefined(op)
 }
@@ -48,4 +54,14 @@ func spansValue(spans []int) ir.Seq {
 		value[i] = intValue(n)
 	}
 	return value
+}
+
+// gaps returns the texts before, between and after the matches.
+func gaps(text []rune, all [][]int) [][]rune {
+	var out [][]rune
+	done := 0
+	for _, spans := range all {
+		out, done = append(out, text[done:spans[0]]), spans[1]
+	}
+	return append(out, text[done:])
 }

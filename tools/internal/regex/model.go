@@ -100,12 +100,6 @@ func (m *Model) FindFunc(mode Mode) *ir.Func {
 	return ensuring(f, or(missing, and(m.found(text, spans), placed)), implies(missing, not(possible)))
 }
 
-// Gap returns the bounds of the text between matches k-1 and k of all.
-func Gap(text, all, k *ir.Node) (lo, hi *ir.Node) {
-	return ir.New(ir.Cond, ir.Int, lt(number(0), k), End(item(all, plus(k, -1)), 0), number(0)),
-		ir.New(ir.Cond, ir.Int, lt(k, length(all)), Start(item(all, k), 0), length(text))
-}
-
 // separator returns the set s if the pattern is s or s+, and whether it is s+.
 func (p *Pattern) separator() (s *set, run bool) {
 	n := p.root
@@ -127,7 +121,7 @@ func (m *Model) FindAllFunc() *ir.Func {
 	f, terms := m.function("finditer", ir.ListOf(m.Spans()), m.subject(), &ir.Var{Name: "count", Type: ir.Int})
 	text, limit, all := terms[0], terms[1], terms[2]
 	zero, count := number(0), length(all)
-	ensuring(f,
+	return ensuring(f,
 		forall(zero, count, func(k term) term { return m.found(text, item(all, k)) }),
 		forall(zero, count, func(k term) term {
 			return forall(plus(k, 1), count, func(j term) term { return le(End(item(all, k), 0), Start(item(all, j), 0)) })
@@ -135,11 +129,37 @@ func (m *Model) FindAllFunc() *ir.Func {
 		implies(lt(zero, limit), le(count, limit)),
 		le(ir.New(ir.Mul, ir.Int, number(m.root.shortest), count), length(text)),
 		implies(and(le(zero, limit), eq(count, zero)), not(m.occurs(text, plus(length(text), 1)))))
+}
+
+// every says that body holds of each element of s.
+func every(s term, body func(x term) term) term {
+	return forall(number(0), length(s), func(i term) term { return body(item(s, i)) })
+}
+
+// untouched implies that no match is found in text.
+func (m *Model) untouched(text term) term {
+	first := shapeOf(m.root, map[*node][]*node{}).first
+	return and(ir.NewBool(m.root.shortest > 0), every(text, func(c term) term { return not(m.among(first, c)) }))
+}
+
+// GapsFunc returns the function from a subject and a limit to the texts before,
+// between and after the matches.
+func (m *Model) GapsFunc() *ir.Func {
+	f, terms := m.function("split", ir.ListOf(m.Text()), m.subject(), &ir.Var{Name: "count", Type: ir.Int})
+	text, limit, gaps := terms[0], terms[1], terms[2]
+	zero, one := number(0), number(1)
+	characters := func(body func(c term) term) term {
+		return every(gaps, func(gap term) term { return every(gap, body) })
+	}
+	ensuring(f,
+		le(one, length(gaps)),
+		implies(lt(zero, limit), le(length(gaps), plus(limit, 1))),
+		every(gaps, func(gap term) term { return le(length(gap), length(text)) }),
+		characters(func(c term) term { return has(text, c) }),
+		implies(m.untouched(text), eq(length(gaps), one)),
+		implies(eq(length(gaps), one), eq(item(gaps, zero), text)))
 	if s, _ := m.separator(); s != nil {
-		ensuring(f, implies(eq(limit, zero), forall(zero, plus(count, 1), func(k term) term {
-			lo, hi := Gap(text, all, k)
-			return forall(lo, hi, func(i term) term { return not(m.member(s, item(text, i))) })
-		})))
+		ensuring(f, implies(eq(limit, zero), characters(func(c term) term { return not(m.member(s, c)) })))
 	}
 	return f
 }
@@ -150,18 +170,12 @@ func (m *Model) SubFunc() *ir.Func {
 	f, terms := m.function("sub", m.Text(), m.subject(), &ir.Var{Name: "repl", Type: m.Text()}, &ir.Var{Name: "count", Type: ir.Int})
 	text, repl, limit, result := terms[0], terms[1], terms[2], terms[3]
 	zero := number(0)
-	every := func(s term, body func(c term) term) term {
-		return forall(zero, length(s), func(i term) term { return body(item(s, i)) })
-	}
 	ensuring(f,
 		every(result, func(c term) term { return or(has(repl, c), has(text, c)) }),
 		implies(le(length(repl), number(m.root.shortest)), le(length(result), length(text))),
 		implies(and(ir.NewBool(m.root.longest < unbounded), le(number(m.root.longest), length(repl))), le(length(text), length(result))),
 		implies(and(lt(zero, length(repl)), lt(zero, length(text))), lt(zero, length(result))))
-	if m.root.shortest > 0 {
-		first := shapeOf(m.root, map[*node][]*node{}).first
-		ensuring(f, implies(every(text, func(c term) term { return not(m.among(first, c)) }), eq(result, text)))
-	}
+	ensuring(f, implies(m.untouched(text), eq(result, text)))
 	s, run := m.separator()
 	if s == nil {
 		return f

@@ -41,8 +41,8 @@ func TestContractsHold(t *testing.T) {
 		m, count := model(c, p, minor), big.NewInt([]int64{0, 0, 0, 1, 2, -1, 0}[i%7])
 		for f, more := range map[*ir.Func][]ir.Value{
 			m.FindFunc(regex.Search): nil, m.FindFunc(regex.Match): nil, m.FindFunc(regex.FullMatch): nil,
-			m.FindAllFunc(): {count},
-			m.SubFunc():     {ir.StrValue([]rune([]string{"", "-", "x", "ab", "a"}[i%5])), count},
+			m.FindAllFunc(): {count}, m.GapsFunc(): {count},
+			m.SubFunc(): {ir.StrValue([]rune([]string{"", "-", "x", "ab", "a"}[i%5])), count},
 		} {
 			if err := f.Check(); err != nil {
 				t.Fatal(err)

@@ -126,13 +126,12 @@ def digits_shift(a: list[int], b: list[int], n: int, base: int) -> None:
 #@ trigger value_of(a + b, base)
 #@ requires base >= 2
 #@ ensures value_of(a + b, base) == value_of(a, base) * power(base, len(b)) + value_of(b, base)
-def value_of_concat(a: list[int], b: list[int], base: int) -> None:
+def rare_value_of_concat(a: list[int], b: list[int], base: int) -> None:
     digits_shift(a, b, len(b), base)
 
 
 #@ requires base >= 2 and 0 <= n <= len(s)
 #@ ensures (forall c in s :: digit_of(c, base) < base) ==> value_to(s, n, base) < power(base, n)
-#@ ensures (forall c in s :: digit_of(c, base) == 0) ==> value_to(s, n, base) == 0
 #@ ensures n > 0 and digit_of(s[0], base) > 0 ==> value_to(s, n, base) >= power(base, n - 1)
 #@ decreases n
 def digits_are_bounded(s: list[int], n: int, base: int) -> None:
@@ -145,16 +144,34 @@ def digits_are_bounded(s: list[int], n: int, base: int) -> None:
         scaling_keeps_order(value_to(s, n - 1, base), power(base, n - 2), base)
 
 
-#@ trigger value_of(s, base)
-#@ requires base >= 2 and forall c in s :: digit_of(c, base) == 0
-#@ ensures value_of(s, base) == 0
-def zeros_weigh_nothing(s: list[int], base: int) -> None:
-    digits_are_bounded(s, len(s), base)
+#@ requires base >= 2 and gap >= 0 and 0 <= n <= len(t) == gap + len(s)
+#@ requires forall i in range(len(t)) :: digit_of(t[i], base) == (0 if i < gap else digit_of(s[i - gap], base))
+#@ ensures value_to(t, n, base) == (value_to(s, n - gap, base) if n > gap else 0)
+#@ decreases n
+def zeros_lead(s: list[int], t: list[int], gap: int, n: int, base: int) -> None:
+    if n > 0:
+        zeros_lead(s, t, gap, n - 1, base)
+
+
+#@ trigger value_of(s, base), value_of(t, base)
+#@ requires base >= 2 and len(s) < len(t) and forall i in range(len(t)) :: (
+#@     digit_of(t[i], base) == (0 if i < len(t) - len(s) else digit_of(s[i - len(t) + len(s)], base))
+#@ )
+#@ ensures value_of(t, base) == value_of(s, base)
+def leading_zeros_weigh_nothing(s: list[int], t: list[int], base: int) -> None:
+    zeros_lead(s, t, len(t) - len(s), len(t), base)
+
+
+#@ requires k >= 0
+#@ ensures result == power(base, k)
+def weight(base: int, k: int) -> int:
+    """A table of these constants does not set off the lemmas that compare powers."""
+    return power(base, k)
 
 
 #@ requires base >= 2 and k >= 0
-#@ ensures len(s) <= k and (forall c in s :: digit_of(c, base) < base) ==> value_of(s, base) < power(base, k)
-#@ ensures len(s) > k and digit_of(s[0], base) > 0 ==> value_of(s, base) >= power(base, k)
+#@ ensures len(s) <= k and (forall c in s :: digit_of(c, base) < base) ==> value_of(s, base) < weight(base, k)
+#@ ensures len(s) > k and digit_of(s[0], base) > 0 ==> value_of(s, base) >= weight(base, k)
 def length_bounds_value(s: list[int], base: int, k: int) -> None:
     digits_are_bounded(s, len(s), base)
     if len(s) <= k:
@@ -164,9 +181,9 @@ def length_bounds_value(s: list[int], base: int, k: int) -> None:
 
 
 #@ requires base >= 2 and n >= 0 and (len(s) == 0 or is_numeral(s, base))
-#@ ensures forall k in range(n) :: len(s) <= k ==> value_of(s, base) < power(base, k)
+#@ ensures forall k in range(n) :: len(s) <= k ==> value_of(s, base) < weight(base, k)
 #@ ensures forall k in range(n) :: len(s) > k and digit_of(s[0], base) > 0 ==> (
-#@     value_of(s, base) >= power(base, k)
+#@     value_of(s, base) >= weight(base, k)
 #@ )
 #@ decreases n
 def lengths_bound_value(s: list[int], base: int, n: int) -> None:
@@ -175,10 +192,24 @@ def lengths_bound_value(s: list[int], base: int, n: int) -> None:
         length_bounds_value(s, base, n - 1)
 
 
+#@ trigger value_of(s, 10)
+#@ requires is_numeral(s, 10)
+#@ ensures forall k in range(21) :: len(s) <= k ==> value_of(s, 10) < weight(10, k)
+#@ ensures forall k in range(21) :: len(s) > k and digit_of(s[0], 10) > 0 ==> (
+#@     value_of(s, 10) >= weight(10, k)
+#@ )
+def decimal_magnitudes(s: list[int]) -> None:
+    lengths_bound_value(s, 10, 21)
+
+
+def table_size(base: int) -> int:
+    """Returns for how many lengths a prover is told how large a numeral is. Base 10 has its lemma."""
+    return 0 if base == 10 else 33 if base == 2 else 17
+
+
 #@ requires base >= 2 and (len(s) == 0 or is_numeral(s, base))
 def bounded_value(s: list[int], base: int) -> int:
-    """Returns value_of(s, base), and tells the prover how large that is for each usual length."""
-    #@ proof lengths_bound_value(s, base, 21)
+    #@ proof lengths_bound_value(s, base, table_size(base))
     return value_of(s, base)
 
 
@@ -251,10 +282,10 @@ def spelt(n: int, base: int, upper: bool) -> list[int]:
 def digits_of(n: int, base: int, upper: bool) -> str:
     """Returns the digits of abs(n)."""
     limited = base == 10 and digit_limit() > 0
-    if limited and abs(n) >= power(10, digit_limit()):
+    if limited and abs(n) >= weight(10, digit_limit()):
         raise ValueError
     out = spelt(abs(n), base, upper)
-    #@ proof lengths_bound_value(out, base, 33 if base == 2 else 21)
+    #@ proof lengths_bound_value(out, base, table_size(base))
     #@ proof length_bounds_value(out, base, digit_limit() if limited else 64)
     return from_codes(out)
 
@@ -297,10 +328,6 @@ def read_int(s: str, base: int) -> int:
     return int(s, base) if reads_as_int(s, base) else 0
 
 
-def sign_length(s: list[int]) -> int:
-    return 1 if len(s) > 0 and s[0] in (43, 45) else 0
-
-
 #@ ensures result ==> exists c in codes(s) :: digit_of(c, 10) < max(base, 10)
 #@ ensures result and base == 10 ==> exists c in codes(s) :: is_space(c) or c == 95
 #@ ensures result ==> forall c in codes(s) :: (
@@ -319,15 +346,28 @@ def is_fancy_numeral(s: str, base: int) -> bool:
     )
 
 
-def unsigned(s: list[int]) -> list[int]:
-    return s[1:] if sign_length(s) == 1 else s
+def unsigned(s: list[int], base: int) -> list[int]:
+    """Returns s without its sign, and without the prefix of its base."""
+    at = 1 if len(s) > 0 and s[0] in (43, 45) else 0
+    letter = 98 if base == 2 else 111 if base == 8 else 120
+    if base in (2, 8, 16) and len(s) > at + 1 and s[at] == 48 and s[at + 1] in (letter, letter - 32):
+        at += 2
+    return s[at:]
+
+
+def within_limit(digits: list[int], base: int) -> bool:
+    return base in (2, 4, 8, 16, 32) or not 0 < digit_limit() < len(digits)
 
 
 def is_int(s: str, base: int) -> bool:
-    digits = unsigned(codes(s))
-    if 2 <= base <= 36 and is_numeral(digits, base):
-        return base in (2, 4, 8, 16, 32) or not 0 < digit_limit() < len(digits)
-    return (base == 0 or 2 <= base <= 36) and is_fancy_numeral(s, base)
+    if not 2 <= base <= 36:
+        return base == 0 and is_fancy_numeral(s, base)
+    if len(s) == 1:
+        return digit_of(codes(s)[0], base) < base
+    if is_numeral(codes(s), base):
+        return within_limit(codes(s), base)
+    digits = unsigned(codes(s), base)
+    return within_limit(digits, base) if is_numeral(digits, base) else is_fancy_numeral(s, base)
 
 
 @models("decimal_valid")
@@ -339,7 +379,11 @@ def decimal_valid(s: str, /) -> bool:
 def int_of_str(s: str, /, base: int = 10) -> int:
     if not is_int(s, base):
         raise ValueError
-    digits = unsigned(codes(s))
+    if base >= 2 and len(s) == 1:
+        return digit_of(codes(s)[0], base)
+    if base >= 2 and is_numeral(codes(s), base):
+        return bounded_value(codes(s), base)
+    digits = unsigned(codes(s), base)
     if base >= 2 and is_numeral(digits, base):
         return -bounded_value(digits, base) if codes(s)[0] == 45 else bounded_value(digits, base)
     return -abs(read_int(s, base)) if holds(codes(s), 45) else abs(read_int(s, base))
@@ -379,7 +423,7 @@ def int_to_bytes(n: int, /, length: int = 1, byteorder: str = "big", *, signed: 
     machine_index(length)
     if length < 0 or byteorder not in ("big", "little"):
         raise ValueError
-    size = power(256, length)
+    size = weight(256, length)
     if not (-size <= 2 * n < size if signed else 0 <= n < size):
         raise OverflowError
     return from_octets(in_order(big_endian(n + size if n < 0 else n, length), byteorder))
@@ -388,5 +432,5 @@ def int_to_bytes(n: int, /, length: int = 1, byteorder: str = "big", *, signed: 
 @models("int.from_bytes")
 def int_from_bytes(data: bytes, byteorder: str = "big", *, signed: bool = False) -> int:
     n = bounded_value(in_order(codes(data), byteorder), 256)
-    size = power(256, len(data))
+    size = weight(256, len(data))
     return n - size if signed and 2 * n >= size else n
