@@ -53,23 +53,19 @@ type version struct {
 	files   *closure.Files
 	tree    *source.Tree
 	session *admit.Session
-	entries map[string][]admit.Entry // by module
 }
 
 func (c *Change) open(python ir.Python) {
 	for i, files := range c.Files {
 		if c.versions[i] == nil {
-			c.versions[i] = &version{files, source.New(files), admit.New(files, python, admit.Options{Opaque: true}), map[string][]admit.Entry{}}
+			c.versions[i] = &version{files, source.New(files), admit.New(files, python, admit.Options{Opaque: true})}
 		}
 	}
 }
 
 // admit returns the entries of a name: more than one for a property with a setter.
 func (v *version) admit(name source.Name) (found []admit.Entry) {
-	if _, ok := v.entries[name.Module]; !ok {
-		v.entries[name.Module] = v.session.Module(name.Module, true)
-	}
-	for _, e := range v.entries[name.Module] {
+	for _, e := range v.session.Function(name.Module, name.Name) {
 		if e.Name == name.Name || strings.HasPrefix(e.Name, name.Name+".") && strings.Contains(name.Name, ".") {
 			found = append(found, e)
 		}

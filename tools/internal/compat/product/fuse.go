@@ -48,10 +48,15 @@ func asFold(n *ir.Node) (*fold, *ir.Node) {
 	if loop.Op != ir.For || exit.Op != ir.Return || loop.Args[2].Op != ir.Const {
 		return nil, nil
 	}
-	if count := loop.Args[0]; count.Op != ir.Len || count.Args[0].Op != ir.Load || count.Args[0].Var != f.list {
+	count, steps := loop.Args[0], steps[:len(steps)-2]
+	if last := len(steps) - 1; last >= 0 && count.Op == ir.Load && steps[last].Op == ir.Assign && steps[last].Var == count.Var &&
+		!mentions(do(loop.Args[1], exit), []*ir.Var{count.Var}) {
+		count, steps = steps[last].Args[0], steps[:last]
+	}
+	if count.Op != ir.Len || count.Args[0].Op != ir.Load || count.Args[0].Var != f.list {
 		return nil, nil
 	}
-	f.counter, f.start, f.each, f.result = loop.Loop.Counter, do(steps[:len(steps)-2]...), loop.Args[1], exit.Args[0]
+	f.counter, f.start, f.each, f.result = loop.Loop.Counter, do(steps...), loop.Args[1], exit.Args[0]
 	if !f.online() {
 		return nil, nil
 	}
@@ -77,7 +82,6 @@ func (f *fold) online() bool {
 	})
 	all := do(f.start, blind, f.result)
 	return !mentions(all, []*ir.Var{f.list}) && !mentions(do(f.start, f.result), indexes) && len(all.Escapes(nil)) == 0 &&
-		!f.result.Type.Contains((*ir.Type).Mutable) &&
 		!all.Has(ir.Return, ir.Break, ir.Continue, ir.While, ir.For, ir.Call, ir.Stuck, ir.Exhausted, ir.Shuffle, ir.Ghost)
 }
 

@@ -310,12 +310,9 @@ func (b *builder) newSide(index int) *side {
 			continue
 		}
 		original := s.args[given]
-		own := b.declare(original.Name, original.Load())
-		if len(slices.DeleteFunc(slices.Clone(s.args), func(v *ir.Var) bool { return v != original })) == 1 {
-			own.Type = arg.Type // the version may widen its parameter, and store more in it
-			b.prologue[len(b.prologue)-1] = own.Assign(original.Load().As(arg.Type))
-		}
-		s.entry[own] = original.Load().As(own.Type)
+		value := original.Load().As(arg.Type) // the version may widen its parameter, and store more in it
+		own := b.declare(original.Name, value)
+		s.entry[own] = value
 		if g, mixed := b.groups[original]; mixed {
 			b.groups[own] = g
 		}
@@ -356,8 +353,8 @@ func (l *Linker) Shares(f *ir.Func) []alias.Share { return l.sharing.Shares(f) }
 
 // initialise gives v a value before it is first assigned, so that it can be read on any path.
 func (b *builder) initialise(v *ir.Var) {
-	if v.Type != ir.Never {
-		b.prologue = append(b.prologue, v.Assign(ir.NewConst(v.Type, zero(v.Type))))
+	if v.Type != ir.Never && !slices.ContainsFunc(b.prologue, func(n *ir.Node) bool { return n.Var == v }) {
+		b.prologue = slices.Insert(b.prologue, 0, v.Assign(ir.NewConst(v.Type, zero(v.Type))))
 	}
 }
 
