@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -129,8 +130,11 @@ func (l *lowerer) inherit(c *class) {
 			c.abstract = true
 		case name == "typing.NamedTuple":
 			c.kind, bases = tupleClass, bases+1
-		case name == "enum.Enum":
+		case name == "enum.Enum" || name == "enum.IntEnum" || name == "enum.StrEnum":
 			c.kind, bases = enumClass, bases+1
+			c.mixin = cmp.Or(c.mixin, map[library]*ir.Type{"enum.IntEnum": ir.Int, "enum.StrEnum": ir.Str}[name])
+		case (name == "int" || name == "str") && len(c.def.Bases) == 2 && l.external(c.def.Bases[1]) == "enum.Enum":
+			c.mixin = map[library]*ir.Type{"int": ir.Int, "str": ir.Str}[name]
 		case base != nil && base.members["__init_subclass__"] != nil:
 			panic(l.refusal("unsupported-class-hook", "remove it", "`%s` has `__init_subclass__`, which may change `%s`", base.name, c.name))
 		case name == "typing.Protocol":

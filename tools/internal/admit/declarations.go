@@ -198,7 +198,7 @@ func (e *excerpt) prune(class *syntax.ClassDef) {
 		}
 		clear(e.lines[first-1 : last])
 		e.lines[first-1] = indent + "pass"
-		if def, ok := s.(*syntax.FunctionDef); ok { // it may override an abstract method
+		if def, ok := s.(*syntax.FunctionDef); ok && !slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return closure.IsAccessor(def, d) }) { // it may override an abstract method
 			e.lines[first-1] = indent + "def " + def.Name + "(*_, **__): raise NotImplementedError"
 		}
 	}

@@ -112,7 +112,12 @@ func (l *lowerer) name(e *syntax.Name) *ir.Node {
 
 // each evaluates e and calls body for each type that it can have, with a place if e is one.
 func (l *lowerer) each(e syntax.Expr, body func(*ir.Node) *ir.Node) *ir.Node {
-	rest := func(n *ir.Node) *ir.Node { return l.split(n, body) }
+	rest := func(n *ir.Node) *ir.Node {
+		if isUnseen(n.Type) {
+			panic(l.unseenUse(e))
+		}
+		return l.split(n, body)
+	}
 	if a, ok := e.(*syntax.Attribute); ok && l.env != nil {
 		return l.attributeOf(a, rest)
 	}

@@ -117,15 +117,25 @@ func (l *lowerer) binaryOn(op syntax.Operator, a, b *ir.Node) *ir.Node {
 
 // neverCombine reports whether op on these built-in types is sure to raise TypeError.
 func neverCombine(op syntax.Operator, a, b *ir.Type) bool {
-	switch {
-	case isObject(a) || isObject(b):
+	if a.Decl.Name != "" || b.Decl.Name != "" {
 		return false
-	case a == ir.None || b == ir.None:
-		return true
-	case isNumeric(a) != isNumeric(b):
-		return op != syntax.Mult || a == ir.Float || b == ir.Float
 	}
-	return a == ir.Str && b == ir.Str && op != syntax.Add
+	repeats := func(seq, count *ir.Type) bool {
+		return op == syntax.Mult && count == ir.Int && (seq.IsSeq() || seq.Kind == ir.KTuple)
+	}
+	bitwise := op == syntax.BitOr || op == syntax.BitAnd || op == syntax.BitXor
+	if familyOf(a) != familyOf(b) || a == ir.None || op == syntax.MatMult {
+		return !repeats(a, b) && !repeats(b, a)
+	}
+	switch familyOf(a) {
+	case numberFamily:
+		return (a == ir.Float || b == ir.Float) && (bitwise || op == syntax.LShift || op == syntax.RShift)
+	case setFamily:
+		return !bitwise && op != syntax.Sub
+	case dictFamily:
+		return op != syntax.BitOr
+	}
+	return op != syntax.Add
 }
 
 func (l *lowerer) unary(e *syntax.UnaryOp) *ir.Node {

@@ -380,7 +380,10 @@ func (l *lowerer) enumMembers(c *class) (names []string) {
 			if g.Unstable != "" || g.soleValue() == nil || name[0] == '_' && strings.HasSuffix(name, "_") {
 				panic(l.refusal("unsupported-enum", "give each member one plain assignment", "`%s` is not modelled as a member", name))
 			}
-			value := l.enumValue(c, g.soleValue())
+			value := l.enumValue(c, name, g.soleValue())
+			if c.mixin != nil && value.Type != c.mixin {
+				panic(l.refusal("unsupported-enum", "write a value of that type", "the value of `%s` is converted to %s", name, c.mixin))
+			}
 			i := slices.IndexFunc(c.values, func(v *ir.Node) bool { return v.Type == value.Type && ir.Identical(v.Value, value.Value) })
 			if i < 0 {
 				i, names, c.values = len(names), append(names, name), append(c.values, value)
@@ -395,9 +398,12 @@ func (l *lowerer) enumMembers(c *class) (names []string) {
 	return names
 }
 
-func (l *lowerer) enumValue(c *class, e syntax.Expr) *ir.Node {
+func (l *lowerer) enumValue(c *class, name string, e syntax.Expr) *ir.Node {
 	if l.callOf(e, "enum.auto") == nil {
 		return l.evaluate(l.expr(e), c.def)
+	}
+	if l.external(c.def.Bases[0]) == "enum.StrEnum" {
+		return l.evaluate(l.needModel("str.lower", strConst(name)), c.def)
 	}
 	last := ir.NewInt(0)
 	for i, v := range c.values { // the versions of Python agree only while the values ascend

@@ -223,7 +223,7 @@ func (l *lowerer) isLibraryInstance(t *ir.Type, name string, exactly bool) bool 
 		return false
 	case name == "enum.Enum":
 		return !exactly && t.Kind == ir.KEnum
-	case exactly, slices.ContainsFunc(l.s.classes[t].lineage(), func(k *class) bool { return k.borrowed != nil }):
+	case exactly, l.mixin(t) != nil, slices.ContainsFunc(l.s.classes[t].lineage(), func(k *class) bool { return k.borrowed != nil }):
 	case abstract == "Sequence":
 		return t.IsSeq() || isTuple(t)
 	case abstract == "Mapping" || abstract == "MutableMapping":

@@ -1,0 +1,279 @@
+--- Annotations
+from __future__ import annotations
+import typing as t
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, List, Literal, NewType, Optional, Union, cast
+
+if TYPE_CHECKING:
+    from typing import Dict
+
+Id = NewType("Id", int)
+Row = List[Optional[int]]
+type Pair[T] = tuple[T, T]
+MODE: Final = "a"
+
+def spellings(a: Row, b: "Union[int, str]", c: t.Tuple[int, ...], d: Dict[str, Id], e: Pair[bool]) -> Id:
+    return Id(len(a) + len(c) + len(d) + e[0] + (b if isinstance(b, int) else cast(int, len(b))))
+
+def literal(mode: Literal["a", "b"]) -> Literal[1, 2]:
+    return 1 if mode == MODE else 2
+
+def abstract(xs: Sequence[int], ys: Iterable[int], table: Mapping[int, int]) -> tuple[bool, int]:
+    return xs == list(xs), sum(ys) + len(table)
+
+def holds_anything(x: Any, f: Callable[[], int] | None, n: int) -> object:
+    return x if f is None and n > 0 else n
+
+def tests_an_object(x: object) -> int:
+    return x + 1 if isinstance(x, int) else 0
+
+def exact_types(x: int | bool | float | str | None) -> tuple[bool, bool, bool]:
+    return type(x) is int, type(x) in (bool, str), isinstance(x, int | None)
+
+def uses_anything(x: Any) -> int:
+    return x + 1  ### unsupported-any
+
+def compares_anything(x: object) -> bool:
+    return x == 1  ### unsupported-any
+
+def calls_back(f: Callable[[], int]) -> int:
+    return f()  ### unsupported-annotation
+
+def float_keys(table: dict[float, int]) -> int:
+    return len(table)  ### unsupported-key
+
+def class_as_value() -> None:
+    kinds = [int]  ### unsupported-class-value
+--- Records
+import dataclasses
+from dataclasses import InitVar, dataclass, field
+from enum import Enum, Flag, IntEnum, StrEnum, auto
+from typing import ClassVar, NamedTuple
+
+@dataclass(frozen=True, order=True)
+class Span:
+    UNIT: ClassVar[int] = 2
+    start: int
+    stop: int = 9
+
+    def __post_init__(self) -> None:
+        if self.start > 1000:
+            raise ValueError
+
+    @property
+    def size(self) -> int:
+        return (self.stop - self.start) * self.UNIT
+
+    def __add__(self, by: int) -> "Span":
+        return dataclasses.replace(self, start=self.start + by)
+
+@dataclass
+class Bag:
+    name: str
+    items: list[int] = field(default_factory=list)
+    limit: int = field(default=1, kw_only=True)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+class Money(NamedTuple):
+    cents: int
+    currency: str = "EUR"
+
+class State(Enum):
+    NEW = auto()
+    DONE = auto()
+    FINISHED = 2
+
+    def after(self) -> "State":
+        return State(self.value + 1)
+
+def spans(a: int, b: int) -> tuple[int, bool, bool]:
+    return (Span(a) + b).size, Span(a, b) < Span(stop=a, start=b), Span(a) == Span(a, 9)
+
+def bags(n: int) -> tuple[Bag, bool, bool]:
+    one, two = Bag("a"), Bag("a", limit=n)
+    one.items.append(n)
+    return one, bool(two), one == two
+
+def money(m: Money) -> tuple[int, Money, bool]:
+    cents, _ = m
+    return cents + m[0], m._replace(cents=1), m == (0, "")
+
+def states(s: State, name: str) -> tuple[str, bool, bool]:
+    return s.name, s is State.FINISHED, State[name] == s
+
+class Level(IntEnum):
+    OFF = 0
+    ON = auto()
+
+class Unit(StrEnum):
+    METRE = auto()
+    NONE = ""
+
+def mixins(level: Level, unit: Unit, n: int) -> tuple[bool, bool, bool, bool, bool, int]:
+    return bool(level), bool(unit), level == n, level in [n, 1], unit == "metre", level + n
+
+def frozen(s: Span) -> None:
+    s.start = 0  ### unsupported-attribute
+
+@dataclass
+class Seeded:
+    seed: InitVar[int]
+
+def seeded() -> None:
+    Seeded(1)  ### unsupported-dataclass
+
+class Odd(Enum):
+    A = 1
+    B = True
+
+def odd() -> bool:
+    return Odd.A is Odd.B  ### unsupported-enum
+
+class Bits(Flag):
+    A = 1
+
+def bits() -> bool:
+    return Bits.A is Bits.A  ### unsupported-base
+--- Classes
+from abc import ABC, abstractmethod
+from typing import Protocol
+
+class Account:
+    __slots__ = ("_cents", "log", "__pin")
+    FEE = 2
+
+    def __init__(self, cents: int) -> None:
+        self._cents = cents - self.FEE
+        self.log: list[int] = []
+        self.__pin = cents % 10
+        self.record(cents)
+
+    def record(self, n: int) -> None:
+        self.log.append(n + self.__pin)
+
+    @property
+    def cents(self) -> int:
+        return self._cents
+
+    @cents.setter
+    def cents(self, n: int) -> None:
+        self._cents = max(n, 0)
+
+    @staticmethod
+    def fee(n: int) -> int:
+        return n * Account.FEE
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Account):
+            return NotImplemented
+        return self._cents == other._cents
+
+    def __contains__(self, n: int) -> bool:
+        return n in self.log
+
+    def __getitem__(self, i: int) -> int:
+        return self.log[i]
+
+def accounts(a: int, b: int) -> tuple[int, bool, bool, bool, int]:
+    one = Account(a)
+    one.cents -= one.fee(b)
+    return one.cents, one == Account(b), one != a, b in one, one[b]
+
+class Shape(ABC):
+    made = 0
+
+    def __init__(self, scale: int) -> None:
+        self.scale = scale
+        self.marks: list[int] = []
+
+    @abstractmethod
+    def sides(self) -> int: ...  ### unsupported-abstract
+
+    @classmethod
+    def kind(cls) -> str:
+        return cls.__name__
+
+    def mark(self) -> int:
+        self.made += 1
+        self.marks.append(self.sides())
+        return self.made * self.scale
+
+class Triangle(Shape):
+    def sides(self) -> int:
+        return 3
+
+class Prism(Triangle):
+    def __init__(self, scale: int, depth: int) -> None:
+        super().__init__(scale + 1)
+        self.depth = depth
+
+    def sides(self) -> int:
+        return super().sides() + self.depth
+
+def dispatch(shape: Shape) -> tuple[int, str, bool]:
+    return shape.mark(), shape.kind(), isinstance(shape, Prism)
+
+def chosen(n: int) -> tuple[int, list[int]]:
+    shape = Prism(n, 2) if n > 0 else Triangle(n)
+    shape.mark()
+    return shape.mark(), shape.marks
+
+class Link:
+    def __init__(self, value: int, rest: "Link | None") -> None:
+        self.value = value
+        self.rest = rest  ### unsupported-recursive-type
+
+    def head(self) -> int:
+        return self.value
+
+    def second(self) -> int:
+        return self.rest.value  ### unsupported-recursive-type
+
+class Shared:
+    names: list[str] = []
+
+    def add(self, name: str) -> None:
+        self.names.append(name)  ### mutated-constant
+
+class Tally:
+    count = 0
+
+    @classmethod
+    def bump(cls) -> None:
+        cls.count += 1  ### unsupported-class-value ### rebound-name
+
+    def seen(self) -> int:
+        return self.count
+
+class Half:
+    def __init__(self, n: int) -> None:
+        if n:  ### unsupported-init
+            self.n = n
+
+def identity(n: int) -> bool:
+    return Triangle(n) == Triangle(n)  ### unsupported-equality
+
+class Magic:
+    def __getattr__(self, name: str) -> int:  ### unsupported-class-hook
+        return 0
+
+class Meta(metaclass=type):  ### unsupported-metaclass
+    def f(self) -> None: ...
+
+class Both(Triangle, Link):  ### unsupported-multiple-inheritance
+    def f(self) -> None: ...
+
+class Sized(Protocol):
+    size: int
+
+def structural(x: Sized) -> int:
+    return x.size  ### unsupported-protocol
+
+class Lonely:
+    def f(self) -> str:
+        return super().__repr__()  ### unsupported-super
+
+def missing(x: Link) -> int:
+    return x.tail()  ### unsupported-method
