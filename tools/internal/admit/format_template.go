@@ -74,8 +74,11 @@ func (t *braceTemplate) parse(text string) *syntax.JoinedStr {
 			panic(t.badFormat("the field at %q is wrong or not modelled", text))
 		}
 		field := &syntax.FormattedValue{Span: t.span, Value: t.value(m[1], m[2]), Conversion: -1}
-		if field.FormatSpec = t.parse(m[4]); m[3] != "" {
+		if m[3] != "" {
 			field.Conversion = rune(m[3][0])
+		}
+		if m[4] != "" {
+			field.FormatSpec = t.parse(m[4])
 		}
 		out.Values, text = append(out.Values, field), text[len(m[0]):]
 	}

@@ -47,6 +47,16 @@ func (l *lowerer) textCall(name string, call *syntax.Call) *ir.Node {
 			return copyAs(data, ir.ByteArray)
 		}
 		return data
+	case "float":
+		if len(call.Args) != 1 || count != 1 || hasStarred(call.Args) {
+			return nil
+		}
+		return l.split(l.expr(call.Args[0]), func(x *ir.Node) *ir.Node {
+			if x.Type == ir.Int || x.Type == ir.Bool {
+				return l.asFloat(x)
+			}
+			return l.needModel(name, x)
+		})
 	case "int":
 		return l.intCall(call, count)
 	}

@@ -182,9 +182,6 @@ def length_bounds_value(s: list[int], base: int, k: int) -> None:
 
 #@ requires base >= 2 and n >= 0 and (len(s) == 0 or is_numeral(s, base))
 #@ ensures forall k in range(n) :: len(s) <= k ==> value_of(s, base) < weight(base, k)
-#@ ensures forall k in range(n) :: len(s) > k and digit_of(s[0], base) > 0 ==> (
-#@     value_of(s, base) >= weight(base, k)
-#@ )
 #@ decreases n
 def lengths_bound_value(s: list[int], base: int, n: int) -> None:
     if n > 0:
@@ -192,19 +189,9 @@ def lengths_bound_value(s: list[int], base: int, n: int) -> None:
         length_bounds_value(s, base, n - 1)
 
 
-#@ trigger value_of(s, 10)
-#@ requires is_numeral(s, 10)
-#@ ensures forall k in range(21) :: len(s) <= k ==> value_of(s, 10) < weight(10, k)
-#@ ensures forall k in range(21) :: len(s) > k and digit_of(s[0], 10) > 0 ==> (
-#@     value_of(s, 10) >= weight(10, k)
-#@ )
-def decimal_magnitudes(s: list[int]) -> None:
-    lengths_bound_value(s, 10, 21)
-
-
 def table_size(base: int) -> int:
-    """Returns for how many lengths a prover is told how large a numeral is. Base 10 has its lemma."""
-    return 0 if base == 10 else 33 if base == 2 else 17
+    """Returns for how many lengths a prover is told how large a numeral is."""
+    return 33 if base == 2 else 9 if base == 256 else 21 if base == 10 else 17
 
 
 #@ requires base >= 2 and (len(s) == 0 or is_numeral(s, base))
@@ -278,16 +265,30 @@ def spelt(n: int, base: int, upper: bool) -> list[int]:
     return spelt_out(n, base, upper)
 
 
+#@ requires n >= 0 and 2 <= base <= 16 and k >= 1
+#@ ensures (len(spelt(n, base, upper)) <= k) == (n < weight(base, k))
+def digit_count(n: int, base: int, upper: bool, k: int) -> None:
+    length_bounds_value(spelt(n, base, upper), base, k)
+
+
+#@ requires n >= 0 and 2 <= base <= 16 and size >= 1
+#@ ensures forall k in range(1, size) :: (len(spelt(n, base, upper)) <= k) == (n < weight(base, k))
+#@ decreases size
+def digit_counts(n: int, base: int, upper: bool, size: int) -> None:
+    if size > 1:
+        digit_counts(n, base, upper, size - 1)
+        digit_count(n, base, upper, size - 1)
+
+
 #@ requires 2 <= base <= 16
 def digits_of(n: int, base: int, upper: bool) -> str:
     """Returns the digits of abs(n)."""
     limited = base == 10 and digit_limit() > 0
     if limited and abs(n) >= weight(10, digit_limit()):
         raise ValueError
-    out = spelt(abs(n), base, upper)
-    #@ proof lengths_bound_value(out, base, table_size(base))
-    #@ proof length_bounds_value(out, base, digit_limit() if limited else 64)
-    return from_codes(out)
+    #@ proof digit_counts(abs(n), base, upper, table_size(base))
+    #@ proof digit_count(abs(n), base, upper, digit_limit() if limited else 64)
+    return from_codes(spelt(abs(n), base, upper))
 
 
 def signed(n: int, digits: str) -> str:
