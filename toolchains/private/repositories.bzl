@@ -6,6 +6,7 @@ hub to resolve toolchains and fetches just the repositories that it selects, so
 a workspace that never asks for Lean never downloads it.
 """
 
+load("//toolchains:conda.bzl", "download_package", "extract_package")
 load(":rules.bzl", "PYTHON_VERSIONS")
 
 visibility("//toolchains/...")
@@ -66,21 +67,12 @@ def _pinned_impl(rctx):
     pin = _pin(rctx, lock, rctx.attr.tool)
     packages = pin["packages"][rctx.attr.platform]
     for package in packages:
-        rctx.download(
-            url = ["/".join([mirror, rctx.attr.platform, package["file"]]) for mirror in rctx.attr.mirrors or [lock["mirror"]]],
-            output = package["file"],
-            sha256 = package["sha256"],
-        )
+        download_package(rctx, rctx.attr.mirrors or [lock["mirror"]], rctx.attr.platform, package)
     if rctx.attr.tool == "python":
         _write_python_toolchain(rctx, archive = packages[0]["file"])
         return
     for package in packages:
-        # Bazel tells an archive's format by its name.
-        rctx.symlink(package["file"], "package.zip")
-        rctx.extract("package.zip", "package")
-        rctx.extract("package/pkg-{}.tar.zst".format(package["file"].removesuffix(".conda")))
-        for path in ["package.zip", "package", package["file"]]:
-            rctx.delete(path)
+        extract_package(rctx, package)
     _write_toolchain(
         rctx,
         "veripy_program_toolchain",

@@ -45,12 +45,12 @@ pins() {
   ' "$checkout/toolchains/pins/lock.json"
 }
 
-# pinned_env DIR PINS: installs the pinned packages, and puts their archives in
+# pinned_env DIR PINS FLAG...: installs the pinned packages, and puts their archives in
 # Bazel's repository cache, where Bazel finds them by checksum.
 pinned_env() {
   local file sha256 entry specs
   mapfile -t specs < <(sed -E 's/^(.*)-([^-]*)-([^-]*)\.conda .*/\1=\2=\3/' <<<"$2")
-  conda_env "$1" "${specs[@]}"
+  conda_env "$1" "${specs[@]}" "${@:3}"
   while read -r file sha256; do
     entry=$cache/repository/content_addressable/sha256/$sha256
     mkdir -p "$entry"

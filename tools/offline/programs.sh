@@ -28,6 +28,11 @@ once cvc5 debian_program bookworm cvc5 usr/bin/cvc5
 once nginx debian_program bookworm nginx usr/sbin/nginx
 once justbuild debian_program trixie justbuild usr/bin/justbuild
 
+# The sources that the case studies prove.
+while read -r file sha256; do
+  once "studies/$file" pinned_env "$file $sha256" --no-deps --download-only
+done < <(awk -F'"' '$2 == "file" { file = $4 } $2 == "sha256" { print file, $4 }' "$checkout/e2e/studies/packages.json")
+
 programs=("python3=$cache/pinned/python3.12/bin/python3.12" "nvim=$cache/nvim/bin/nvim")
 for name in z3 lean python3.{11..14}; do
   programs+=("$name=$cache/pinned/$name/bin/$name")
