@@ -50,7 +50,7 @@ func (r relation) link(a, b slot) {
 	switch {
 	case a.holder == nothing || b.holder == nothing:
 	case a.path != "" && b.path != "" && lastTag(a.path) != lastTag(b.path):
-	case a.holder == b.holder && (encloses(a.path, b.path) || encloses(b.path, a.path)):
+	case a.holder == b.holder && (encloses(a.path, b.path) || encloses(b.path, a.path) || alternatives(a.path, b.path)):
 	default:
 		r[edge{a, b}], r[edge{b, a}] = true, true
 	}
@@ -61,6 +61,18 @@ func (r relation) link(a, b slot) {
 func encloses(outer, inner string) bool {
 	rest, ok := strings.CutPrefix(inner, outer)
 	return ok && !isMany(outer) && (rest == "" || rest[0] == '/')
+}
+
+// alternatives reports whether p and q lie in different members of one union.
+func alternatives(p, q string) bool {
+	for isTag := true; ; isTag = !isTag {
+		x, restP, moreP := strings.Cut(p, "/")
+		y, restQ, moreQ := strings.Cut(q, "/")
+		if x != y || isMany(x) || !moreP || !moreQ {
+			return x != y && isTag
+		}
+		p, q = restP, restQ
+	}
 }
 
 // from returns the edges that start in h.

@@ -493,3 +493,27 @@ def wider_name() -> int:
     ys: list[int | None] = xs
     ys.append(None)  # unsupported-alias
     return len(xs)
+
+
+class Log:
+    def __init__(self) -> None:
+        self.marks: list[int] = []
+
+    def mark(self) -> None:
+        self.marks.append(1)
+
+
+class LoudLog(Log):
+    pass
+
+
+def either_kind_of_log(log: Log) -> None:
+    log.mark()
+
+
+def logs_may_share_their_marks(logs: list[Log]) -> None:
+    logs[0].mark()  # unsupported-alias
+
+
+def two_kinds_of_log_may_share(a: Log, b: Log) -> None:
+    a.marks.append(1)  # unsupported-alias

@@ -90,7 +90,7 @@ func checkProducts(t *testing.T, old, updated *ir.Func, random *rand.Rand, seen 
 	c.Args[1] = c.Args[0]
 	options := eval.Options{Python: python, Steps: 5000, Size: 1 << 10}
 	anyVariant := func(*product.Product) (bool, int) { return random.IntN(3) == 0, 0 }
-	for p := range product.NewLinker(nil).Products(c, nil, anyVariant) {
+	for p := range product.NewLinker(func(*ir.Func) string { return "" }).Products(c, nil, anyVariant) {
 		if err := p.Func.Check(); err != nil {
 			t.Fatal(err)
 		}
