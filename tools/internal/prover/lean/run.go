@@ -1,0 +1,162 @@
+package lean
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+//go:embed theory.lean
+var theory string
+
+const header = `set_option autoImplicit false
+set_option linter.all false
+set_option linter.unusedVariables false
+set_option maxRecDepth 20000
+attribute [local instance high] Classical.propDecidable
+namespace Veripy
+`
+
+var declaredPattern = lazyPattern(`(?:def|theorem) (\w+)`)
+
+// preamble returns the header, and the paragraphs of the theory that text needs.
+func preamble(text string) string {
+	mentioned := map[string]bool{}
+	mention := func(text string) {
+		for _, word := range wordPattern().FindAllString(text, -1) {
+			mentioned[word] = true
+		}
+	}
+	mention(text)
+	needed := ""
+	for _, paragraph := range slices.Backward(strings.Split(theory, "\n\n")) {
+		if slices.ContainsFunc(declaredPattern().FindAllStringSubmatch(paragraph, -1), func(m []string) bool { return mentioned[m[1]] }) {
+			mention(paragraph)
+			needed = paragraph + "\n" + needed
+		}
+	}
+	return header + needed
+}
+
+// source is a Lean file in the making, without its preamble.
+type source struct {
+	strings.Builder
+	lines int
+}
+
+// span is the lines of a source from first to last, counting from 1.
+type span struct{ first, last int }
+
+// add appends text, which ends a line.
+func (s *source) add(text string) span {
+	first := s.lines + 1
+	s.WriteString(text)
+	s.lines += strings.Count(text, "\n")
+	return span{first, s.lines}
+}
+
+// audit appends a declaration, and the question what the theorem in it rests on.
+func (s *source) audit(name, declaration string) span {
+	return s.add(declaration + "#print axioms " + name + "\n")
+}
+
+// message is something that Lean said.
+type message struct {
+	Severity string
+	Pos      struct{ Line, Column int }
+	Data     string
+}
+
+type messages []message
+
+// failure returns the first error in those lines, or nil.
+func (ms messages) failure(in span) *message {
+	for _, m := range ms {
+		if m.Severity == "error" && in.first <= m.Pos.Line && m.Pos.Line <= in.last {
+			return &m
+		}
+	}
+	return nil
+}
+
+var axiomsPattern = lazyPattern(`^'Veripy\.\w+' (?:does not depend on any axioms|depends on axioms: \[([^\]]*)\])\s*$`)
+
+// accepted returns nil only if the audit in those lines shows a theorem that the
+// kernel checked from Lean's three standard axioms. Silence is a failure.
+func (ms messages) accepted(audit span) error {
+	if m := ms.failure(audit); m != nil {
+		return errors.New(m.Data)
+	}
+	answers := slices.DeleteFunc(slices.Clone(ms), func(m message) bool { return m.Pos.Line != audit.last })
+	if len(answers) != 1 || !axiomsPattern().MatchString(answers[0].Data) {
+		return errors.New("its axioms were not listed")
+	}
+	for axiom := range strings.FieldsSeq(strings.ReplaceAll(axiomsPattern().FindStringSubmatch(answers[0].Data)[1], ",", " ")) {
+		if axiom != "propext" && axiom != "Classical.choice" && axiom != "Quot.sound" {
+			return fmt.Errorf("it depends on the axiom %s", axiom)
+		}
+	}
+	return nil
+}
+
+// hangLimit ends a Lean that neither finishes nor counts heartbeats. That is a
+// failure of the tool, never a verdict.
+const hangLimit = 30 * time.Minute
+
+// run has the Lean at path check s, with that many thousand heartbeats for each
+// declaration. An error means that the tool failed.
+func run(ctx context.Context, path string, s *source, heartbeats uint64) (messages, error) {
+	before := preamble(s.String())
+	text := before + s.String()
+	ctx, cancel := context.WithTimeoutCause(ctx, hangLimit, fmt.Errorf("no answer in %s", hangLimit))
+	defer cancel()
+	cmd := exec.CommandContext(ctx, path, "--stdin", "--json", "--threads=1", "-DElab.async=false", fmt.Sprint("-DmaxHeartbeats=", heartbeats))
+	// These would let another library stand in for Lean's own.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LEAN_") })
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader(text), &stderr
+	out, failed := cmd.Output()
+	if err := errors.Join(context.Cause(ctx), logRun(text, out)); err != nil {
+		return nil, fmt.Errorf("lean: %w", err)
+	}
+	var said messages
+	for line := range bytes.Lines(out) {
+		var m message
+		if err := json.Unmarshal(line, &m); err != nil {
+			return nil, fmt.Errorf("lean: unexpected output %.200q", line)
+		}
+		if m.Pos.Line -= strings.Count(before, "\n"); m.Pos.Line < 1 && m.Severity == "error" {
+			return nil, fmt.Errorf("lean rejected the theory, which is written for version %s: %.300s", testedVersion, m.Data)
+		}
+		said = append(said, m)
+	}
+	// Status 1 goes with an error in the file. Any other failure is Lean's own.
+	if failed != nil && (cmd.ProcessState.ExitCode() != 1 || said.failure(span{1, s.lines + 1}) == nil) {
+		return nil, fmt.Errorf("lean stopped before it answered: %w %.300s", failed, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return said, nil
+}
+
+const testedVersion = "4.33"
+
+// logRun appends a run to the file that VERIPY_LEAN_LOG names, if it is set.
+func logRun(text string, out []byte) error {
+	path := os.Getenv("VERIPY_LEAN_LOG")
+	if path == "" {
+		return nil
+	}
+	f, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(f, "%s/- Lean said:\n%s-/\n", text, out)
+	return errors.Join(err, f.Close())
+}

@@ -1,0 +1,336 @@
+package smt
+
+// This file has Z3 find the outline of a proof, for a checker that is poor at
+// choosing instances of quantifiers. Nothing here is trusted: a wrong outline
+// only makes the checker fail.
+//
+// Each quantifier inside a formula is replaced by a predicate of its free
+// variables, and two axioms tie them together: the predicate implies the body
+// for all values, and the body at some witnesses implies the predicate. Every
+// quantifier that Z3 sees is then a whole, named assertion, so the steps of
+// its proof that instantiate one can be read off without following the rest.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/veripy/rules_veripy/tools/internal/logic"
+	"github.com/veripy/rules_veripy/tools/internal/prover"
+)
+
+// Outline is a list of uses from which a goal follows with no more reasoning
+// about quantifiers.
+type Outline struct {
+	Goal *logic.Term
+	Uses []Use
+	// Standins gives the meaning of the functions that the uses' values may apply
+	// and the query does not have, by name.
+	Standins map[string]Standin
+}
+
+// Standin is a function of the free variables of a quantifier: its truth if Var
+// is negative, and otherwise that variable's value in a counterexample, if any.
+type Standin struct {
+	Of  *logic.Term
+	Var int
+}
+
+// Rule is a way to use a formula.
+type Rule uint8
+
+// The rules.
+const (
+	Given    Rule = iota // the formula is a fact, taken at Values if it is a Forall
+	Instance             // at Outer, the quantifier implies its body at Values
+	Witness              // at Outer, its body at the counterexample implies the quantifier
+)
+
+// Use is one step of an Outline.
+type Use struct {
+	Rule    Rule
+	Formula *logic.Term
+	Outer   []*logic.Term // the values of FreeVars(Formula)
+	Values  []*logic.Term // the values of Formula.Vars
+}
+
+// FreeVars returns the variables that are free in t, outermost first.
+func FreeVars(t *logic.Term) []*logic.Term { return freeVars(t) }
+
+// Outliner returns the dialect of a Z3 that can answer [Solver.Outlines].
+func Outliner() *Dialect {
+	d := Z3()
+	d.warm = "(set-option :produce-proofs true)\n(set-option :produce-unsat-cores true)\n" + d.warm
+	return d
+}
+
+// Outlines returns, by ID, an outline for each goal of steps that Z3 can prove.
+// Another variant may give other outlines.
+func (s *Solver) Outlines(ctx context.Context, q *logic.Query, steps []logic.Step, effort prover.Effort, variant int) (map[int]*Outline, error) {
+	found := map[int]*Outline{}
+	ways := attempts(prover.Short)
+	if effort == prover.Full {
+		ways = append(ways, attempts(prover.Full)...)
+	}
+	// A checker can seldom follow the solver's own nonlinear arithmetic, so that comes last.
+	for _, native := range []bool{false, true} {
+		for _, a := range ways {
+			if steps = logic.Select(steps, func(id int) bool { return found[id] == nil }); len(steps) == 0 || a.Native != native {
+				continue
+			}
+			facts := q.Background(steps, a.Extras)
+			if a.Native && !a.models && !slices.ContainsFunc(facts, func(f logic.Fact) bool { return strings.HasPrefix(f.Name, "native_") }) {
+				continue
+			}
+			limit := max(s.budget/a.share, 1)
+			o := newOutliner(q.Builder, s.dialect.check(limit))
+			reply, err := s.Ask(ctx, s.dialect.options(a, limit, s.seed+variant)+o.script(facts, steps))
+			if err != nil {
+				return nil, err
+			}
+			if err := o.read(reply, found); err != nil {
+				return nil, fmt.Errorf("%s: %w", s.dialect.Name, err)
+			}
+		}
+	}
+	return found, nil
+}
+
+// outliner writes one script and reads its reply.
+type outliner struct {
+	*printer
+	standins map[string]Standin
+	lifted   map[*logic.Term]*logic.Term
+	tied     map[signed]bool // whose axioms are in scope
+	axioms   []axiom         // by the number in their names
+	asked    []asked
+	meanings map[string]*logic.Term // for each function in the script, a term that applies it
+	types    map[string]*logic.Sort
+}
+
+type signed struct {
+	term  *logic.Term
+	holds bool
+}
+
+// axiom is a use whose terms may hold the variables of the assertion.
+type axiom struct {
+	Use
+	vars []*logic.Term
+}
+
+type asked struct {
+	id   int
+	goal *logic.Term
+}
+
+func newOutliner(b *logic.Builder, check string) *outliner {
+	return &outliner{
+		printer: newPrinter(b, check), standins: map[string]Standin{}, lifted: map[*logic.Term]*logic.Term{},
+		tied: map[signed]bool{}, meanings: map[string]*logic.Term{}, types: map[string]*logic.Sort{},
+	}
+}
+
+func (o *outliner) script(facts []logic.Fact, steps []logic.Step) string {
+	for _, f := range facts {
+		o.give(f.Term)
+	}
+	o.walk(steps)
+	return o.out.String()
+}
+
+func (o *outliner) walk(steps []logic.Step) {
+	for _, s := range steps {
+		switch {
+		case s.Fact != nil:
+			o.give(s.Fact)
+		case s.Goal != nil:
+			o.scoped(func() {
+				o.tie(s.Goal, false)
+				o.command("assert", list("not", o.print(o.lift(s.Goal))))
+				o.out.WriteString(o.check + "(get-unsat-core)\n(get-proof)\n")
+				o.asked = append(o.asked, asked{s.ID, s.Goal})
+			})
+		default:
+			o.scoped(func() { o.walk(s.Scope) })
+		}
+	}
+}
+
+func (o *outliner) give(fact *logic.Term) {
+	switch fact.Op {
+	case logic.And:
+		for _, part := range fact.Args {
+			o.give(part)
+		}
+	case logic.Forall:
+		o.tie(fact.Args[0], true)
+		body, values, triggers := o.opened(fact)
+		o.assert(axiom{Use{Given, fact, nil, values}, fact.Vars}, body, triggers)
+	default:
+		o.tie(fact, true)
+		o.assert(axiom{Use: Use{Rule: Given, Formula: fact}}, o.lift(fact), nil)
+	}
+}
+
+// opened returns the lifted body of q and its triggers, after a change of
+// variables, and the old variables in terms of the new.
+func (o *outliner) opened(q *logic.Term) (body *logic.Term, values []*logic.Term, triggers [][]*logic.Term) {
+	body, values, chosen := o.lift(q.Args[0]), q.Vars, q.Triggers
+	if len(chosen) == 0 {
+		both := o.b.Make(append([]*logic.Term{q.Args[0]}, q.Vars...)...)
+		both, chosen = chooseTriggers(o.b, &logic.Term{Vars: q.Vars, Args: []*logic.Term{both}})
+		values = both.Args[1:]
+		for i, v := range q.Vars {
+			if values[i] != v {
+				body = o.b.Replace(body, v, values[i])
+			}
+		}
+	}
+	for _, trigger := range chosen {
+		triggers = append(triggers, o.liftAll(trigger))
+	}
+	return body, o.liftAll(values), triggers
+}
+
+func (o *outliner) standin(q *logic.Term, v int) *logic.Term {
+	name, sort := fmt.Sprintf("#%d.%d", q.ID, v), o.b.Bool
+	if o.standins[name] = (Standin{q, v}); v >= 0 {
+		sort = q.Vars[v].Sort
+	}
+	return o.b.Apply(name, sort, freeVars(q)...)
+}
+
+// lift returns t with a predicate in place of each quantifier.
+func (o *outliner) lift(t *logic.Term) *logic.Term {
+	if o.lifted[t] != nil {
+		return o.lifted[t]
+	}
+	if t.Op == logic.Forall {
+		o.lifted[t] = o.standin(t, -1)
+	} else {
+		o.lifted[t] = rebuild(o.b, t, o.liftAll(t.Args))
+	}
+	return o.lifted[t]
+}
+
+func (o *outliner) liftAll(terms []*logic.Term) []*logic.Term {
+	out := make([]*logic.Term, len(terms))
+	for i, t := range terms {
+		out[i] = o.lift(t)
+	}
+	return out
+}
+
+// rebuild returns t with other operands.
+func rebuild(b *logic.Builder, t *logic.Term, a []*logic.Term) *logic.Term {
+	if slices.Equal(a, t.Args) {
+		return t
+	}
+	switch t.Op {
+	case logic.Linear:
+		sum := b.Num(t.Num)
+		for i, c := range t.Coeffs {
+			sum = b.AddScaled(sum, c, a[i])
+		}
+		return sum
+	case logic.DivBy:
+		return b.Div(a[0], b.Num(t.Num))
+	case logic.ModBy:
+		return b.Mod(a[0], b.Num(t.Num))
+	case logic.Get:
+		return b.Get(a[0], t.N)
+	case logic.Inject:
+		return b.Inject(t.Sort, t.N, a[0])
+	case logic.Is:
+		return b.Is(a[0], t.N)
+	case logic.As:
+		return b.As(a[0], t.N)
+	case logic.Apply:
+		return b.Apply(t.Name, t.Sort, a...)
+	}
+	return b.Raw(t.Op, t.Sort, a...)
+}
+
+// tie asserts the axioms of the quantifiers in t that matter when t is known to
+// hold, or to fail.
+func (o *outliner) tie(t *logic.Term, holds bool) {
+	key := signed{t, holds}
+	if o.tied[key] {
+		return
+	}
+	if o.tied[key] = true; len(o.scopes) > 0 {
+		last := &o.scopes[len(o.scopes)-1]
+		*last = append(*last, func() { delete(o.tied, key) })
+	}
+	for i, a := range t.Args {
+		switch {
+		case t.Op == logic.Not:
+			o.tie(a, !holds)
+		case t.Op == logic.And, t.Op == logic.Or, t.Op == logic.Forall, t.Op == logic.Ite && i > 0:
+			o.tie(a, holds)
+		default:
+			o.tie(a, true)
+			o.tie(a, false)
+		}
+	}
+	if t.Op != logic.Forall {
+		return
+	}
+	truth, outer := o.lift(t), freeVars(t)
+	if !holds {
+		body := o.lift(t.Args[0])
+		for i, v := range t.Vars {
+			body = o.b.Replace(body, v, o.standin(t, i))
+		}
+		o.assert(axiom{Use{Witness, t, outer, nil}, outer}, o.b.Implies(body, truth), [][]*logic.Term{{truth}})
+		return
+	}
+	body, values, triggers := o.opened(t)
+	for i := range triggers {
+		if len(outer) > 0 {
+			triggers[i] = append(triggers[i], truth)
+		}
+	}
+	o.assert(axiom{Use{Instance, t, outer, values}, slices.Concat(outer, t.Vars)}, o.b.Implies(truth, body), triggers)
+}
+
+// assert names an assertion by its number: as a member of unsatisfiable cores if
+// it has no variables, and otherwise as a quantifier.
+func (o *outliner) assert(a axiom, body *logic.Term, triggers [][]*logic.Term) {
+	name := "a" + strconv.Itoa(len(o.axioms))
+	if o.axioms = append(o.axioms, a); len(a.vars) == 0 {
+		o.command("assert", list("!", o.print(body), ":named", name))
+		return
+	}
+	parts := []string{"!", o.print(body), ":qid", name}
+	for _, trigger := range triggers {
+		terms := make([]string, len(trigger))
+		for i, t := range trigger {
+			o.print(t)
+			terms[i] = o.pattern(t)
+		}
+		parts = append(parts, ":pattern", list(terms...))
+	}
+	o.command("assert", list("forall", o.binders(a.vars), list(parts...)))
+}
+
+// print returns the text of t, and records what the names in it mean.
+func (o *outliner) print(t *logic.Term) string {
+	if text, ok := o.text[t]; ok {
+		return text
+	}
+	o.uses[t] = 2 // any long term may come again
+	for _, a := range t.Args {
+		o.print(a)
+	}
+	text := o.term(t)
+	if o.types[o.sort(t.Sort)] = t.Sort; t.IsApplication() {
+		o.meanings[o.symbol(t)] = t
+	} else if t.Op == logic.Ite && t.Free == 0 {
+		o.meanings[text] = t
+	}
+	return text
+}
