@@ -175,7 +175,7 @@ func (fr *Frame) inspect(n *ir.Node) ir.Value {
 	}
 	whole := c.value
 	if n.Op == ir.Len {
-		return small(int64(len(elements(whole))))
+		return m.length(elements(whole))
 	}
 	c.borrowed++
 	key := fr.eval(n.Args[1])
@@ -242,7 +242,7 @@ func (fr *Frame) loop(n *ir.Node) {
 		if m.AtLoop != nil && !m.inClause {
 			m.AtLoop(fr, n)
 		}
-		more, ok := false, true
+		var more, ok bool
 		if n.Op == ir.For {
 			more = m.decide(m.integers(ir.Lt, counter, count), n)
 		} else if more, ok = fr.test(n.Args[0]); !ok {

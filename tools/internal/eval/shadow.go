@@ -38,6 +38,29 @@ type Decision struct {
 type Trace struct {
 	Limit     int
 	Decisions []Decision
+
+	lengths map[*ir.Value]*Shadow // by the start of a sequence's storage
+}
+
+// WithLength returns a copy of s whose Len is the value of term, so that the run
+// also records what depends on that. A sequence made from it has no such term.
+func (t *Trace) WithLength(s ir.Seq, term *ir.Node) ir.Seq {
+	if t.lengths == nil {
+		t.lengths = map[*ir.Value]*Shadow{}
+	}
+	storage := make(ir.Seq, len(s)+1)
+	t.lengths[&storage[0]] = &Shadow{Value: small(int64(len(s))), Term: term}
+	return storage[:copy(storage, s)]
+}
+
+func (m *machine) length(s ir.Seq) ir.Value {
+	n := small(int64(len(s)))
+	if m.Trace != nil && cap(s) > 0 {
+		if shadow := m.Trace.lengths[&s[:1][0]]; shadow != nil && ir.Identical(shadow.Value, n) {
+			return shadow
+		}
+	}
+	return n
 }
 
 func concrete(v ir.Value) ir.Value {

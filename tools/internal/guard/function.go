@@ -109,10 +109,10 @@ func parameters(params []*ir.Param, original string) (signature, arguments strin
 	starred := false
 	for i, p := range params {
 		name, argument := p.Var.Name, p.Var.Name
-		switch {
-		case p.Kind == ir.Variadic:
+		switch p.Kind {
+		case ir.Variadic:
 			name, argument, starred = "*"+name, "*"+name, true
-		case p.Kind == ir.KeywordOnly:
+		case ir.KeywordOnly:
 			if argument += "=" + name; !starred {
 				declared, starred = append(declared, "*"), true
 			}

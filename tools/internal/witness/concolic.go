@@ -2,15 +2,14 @@ package witness
 
 import (
 	"cmp"
-	"math/big"
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/eval"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 )
 
-// Concolic search reruns an input with a shadow for each of its integers,
-// Booleans and characters, and gets back the decisions of that run, those in
+// Concolic search reruns an input with a shadow for each of its integers, Booleans,
+// characters and lengths, and gets back the decisions of that run, those in
 // the contract and in the prelude included. For a decision, the solver is asked
 // for values that keep all the earlier ones and reverse this one. Each answer is
 // judged like a sample, and may be explored in turn.
@@ -20,10 +19,12 @@ import (
 // reached or asked for least often, and those branches are the ones reversed.
 
 const (
-	maxLeaves    = 64  // scalars in an input that is explored
-	maxDecisions = 400 // recorded in one run
-	reshapes     = 48  // variants of an answer that gets further
-	maxReversals = 12  // asked about in one batch
+	maxLeaves    = 64   // scalars in a sample that is explored
+	maxLength    = 1100 // of a sequence that the solver resizes
+	maxDecisions = 4000 // recorded in one run
+	maxReversals = 12   // asked about in one batch
+	reshapes     = 48   // variants of an answer that gets further
+	answerSteps  = 10 * sampleSteps
 )
 
 // side is one way out of a branch in the code.
@@ -38,14 +39,6 @@ type path struct {
 	unknowns  []unknown
 	decisions []eval.Decision
 	asked     []bool
-}
-
-// unknown is a scalar of the input.
-type unknown struct {
-	v      *ir.Var
-	value  ir.Value
-	ranged bool // it lies in 0..most
-	most   int64
 }
 
 type explorer struct {
@@ -66,50 +59,38 @@ func (e *explorer) explore(batches int) {
 		return
 	}
 	for ; e.traced < len(e.seeds) && e.active(); e.traced++ {
-		e.trace(e.seeds[e.traced], false)
+		e.keep(e.trace(e.seeds[e.traced]), false)
 	}
-	for ; batches > 0 && e.active() && len(e.found) == 0; batches-- {
+	for ; batches > 0 && e.solver != nil && e.active() && len(e.found) == 0; batches-- {
 		p, reversals := e.choose()
 		if p == nil {
 			return
 		}
-		answers, err := ask(e.ctx, e.solver, p, reversals)
-		if err != nil {
-			e.solver = nil
-			return
-		}
-		for _, values := range answers {
-			next := 0
-			in := e.mapScalars(p.input, func(unknown) ir.Value { next++; return values[next-1] })
-			if t := e.try(in, p.order, 10*sampleSteps); t.Fault == "" && e.trace(t, false) {
+		for _, in := range e.answers(p, reversals) {
+			if t := e.try(in, p.order, answerSteps); t.Fault == "" && e.keep(e.trace(t), false) {
 				e.reshape(t)
 			}
 		}
 	}
 }
 
-// mapScalars replaces each integer, Boolean, character and enum member of in.
-func (e *explorer) mapScalars(in eval.Input, replace func(unknown) ir.Value) eval.Input {
-	visit := func(t *ir.Type, v ir.Value) (ir.Value, bool) {
-		switch {
-		case t == ir.Int || t == ir.Bool:
-			return replace(unknown{value: v}), true
-		case t.Kind == ir.KEnum:
-			return replace(unknown{value: v, ranged: true, most: int64(len(t.Decl.Names) - 1)}), true
-		case isText(t):
-			codes := slices.Clone(v.(ir.Seq))
-			for i, c := range codes {
-				codes[i] = replace(unknown{value: c, ranged: true, most: maxCode(t)})
-			}
-			return codes, true
-		}
-		return nil, false
+// answers returns the inputs that the solver proposes, in the order of [ask].
+func (e *explorer) answers(p *path, reversals []int) (inputs []eval.Input) {
+	answers, err := ask(e.ctx, e.solver, p, reversals)
+	if err != nil {
+		e.solver = nil
 	}
-	return newInput(e.Func, rewrite(signature(e.Func), ir.Seq(in.Args), visit).(ir.Seq), in.Aliasing)
+	for _, values := range answers {
+		if in := p.with(e.Func, values); leaves(ir.Seq(in.Args)) <= 2*maxLength {
+			inputs = append(inputs, in)
+		}
+	}
+	return inputs
 }
 
 // reshape tries an input that has got further than others with one argument drawn
-// afresh, since what stops it next may be a length, which no solver can change.
+// afresh, since what stops it next may be beyond the solver: a float, a
+// member of a union, the size of a dictionary.
 func (e *explorer) reshape(t trial) {
 	for i := 0; i < reshapes && e.active() && len(e.found) == 0; i++ {
 		at := i % len(t.input.Args)
@@ -118,28 +99,22 @@ func (e *explorer) reshape(t trial) {
 		}
 		in := newInput(e.Func, with(t.input.Args, at, e.sampler.Next().Args[at]), t.input.Aliasing)
 		if next := e.try(in, t.order, sampleSteps); next.Fault == "" && !next.Spent {
-			e.trace(next, true)
+			e.keep(e.trace(next), true)
 		}
 	}
 }
 
-// trace records the path of t, and reports whether it takes a side that none has taken.
-func (e *explorer) trace(t trial, onlyIfNew bool) (isNew bool) {
-	if leaves(ir.Seq(t.input.Args)) > maxLeaves {
-		return false
-	}
-	p := &path{trial: t}
-	shadowed := e.mapScalars(t.input, func(u unknown) ir.Value {
-		u.v = &ir.Var{Type: ir.Bool}
-		if _, ok := u.value.(*big.Int); ok {
-			u.v.Type = ir.Int
-		}
-		p.unknowns = append(p.unknowns, u)
-		return &eval.Shadow{Value: u.value, Term: u.v.Load()}
-	})
-	trace := &eval.Trace{Limit: maxDecisions}
-	e.steps -= e.Judge(shadowed, eval.Options{Python: e.Python, Steps: 2 * sampleSteps, Order: t.order, Trace: trace}).Steps
+// trace runs t again with shadows.
+func (e *explorer) trace(t trial) *path {
+	p, trace := &path{trial: t}, &eval.Trace{Limit: maxDecisions}
+	steps := min(answerSteps, 4*t.Steps+sampleSteps)
+	e.steps -= e.Judge(p.shadowed(e.Func, trace), eval.Options{Python: e.Python, Steps: steps, Order: t.order, Trace: trace}).Steps
 	p.decisions, p.asked = trace.Decisions, make([]bool, len(trace.Decisions))
+	return p
+}
+
+// keep adds a path to those to explore, and reports whether it takes a side that none has taken.
+func (e *explorer) keep(p *path, onlyIfNew bool) (isNew bool) {
 	isNew = slices.ContainsFunc(p.decisions, func(d eval.Decision) bool { return !e.reached[side{d.Site, d.Holds}] })
 	if onlyIfNew && !isNew {
 		return false

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -12,36 +14,69 @@ import (
 // questionSteps is the solver's budget for reversing one decision.
 const questionSteps = 60_000
 
-// script is SMT-LIB text in which each term is defined once.
+// script is SMT-LIB text in which each unknown and term is defined once, when first used.
 type script struct {
 	strings.Builder
-	vars  map[*ir.Var]string
-	terms map[*ir.Node]string
+	*path
+	indices map[*ir.Var]int
+	terms   map[*ir.Node]named
+	// linked is a union-find forest of the unknowns that share a decision, or -1
+	// for one not yet declared. An answer changes only those linked to the reversal.
+	linked []int
 }
 
-// ask returns values of p's unknowns for each of the reversals that has some.
-func ask(ctx context.Context, solver Solver, p *path, reversals []int) ([][]ir.Value, error) {
-	s := &script{vars: map[*ir.Var]string{}, terms: map[*ir.Node]string{}}
-	fmt.Fprintf(s, "(set-option :produce-models true)\n(set-option :rlimit %d)\n", questionSteps)
-	names := make([]string, len(p.unknowns))
-	for i, u := range p.unknowns {
-		names[i] = fmt.Sprint("x", i)
-		s.vars[u.v] = names[i]
-		fmt.Fprintf(s, "(declare-const %s %s)\n", names[i], sortOf(u.v.Type))
-		if u.ranged {
-			fmt.Fprintf(s, "(assert (<= 0 %s %d))\n", names[i], u.most)
-		}
+// named is a defined term, and one unknown in it or -1.
+type named struct {
+	name    string
+	unknown int
+}
+
+// ask returns new values of unknowns, by index, for each of the reversals that
+// has some. For the last one it first asks to keep only what no loop decided,
+// since how often a loop ran usually fixes a length.
+func ask(ctx context.Context, solver Solver, p *path, reversals []int) ([]map[int]ir.Value, error) {
+	if len(reversals) == 0 {
+		return nil, nil
 	}
+	s := &script{path: p, indices: map[*ir.Var]int{}, terms: map[*ir.Node]named{}, linked: slices.Repeat([]int{-1}, len(p.unknowns))}
+	for i, u := range p.unknowns {
+		s.indices[u.v] = i
+	}
+	fmt.Fprintf(s, "(set-option :produce-models true)\n(set-option :rlimit %d)\n(declare-const loops Bool)\n", questionSteps+40*reversals[len(reversals)-1])
 	kept := 0
-	for _, i := range reversals {
+	for n, i := range reversals {
 		for ; kept < i; kept++ {
-			fmt.Fprintf(s, "(assert %s)\n", s.literal(p.decisions[kept].Term, p.decisions[kept].Holds))
+			d := p.decisions[kept]
+			fact := s.literal(d.Term, d.Holds)
+			if op := d.Site.Op; op == ir.For || d.Term.Op == ir.Lt && (op == ir.Forall || op == ir.Exists || op == ir.Build) {
+				fact = "(=> loops " + fact + ")"
+			}
+			fmt.Fprintf(s, "(assert %s)\n", fact)
 		}
-		reversed := s.literal(p.decisions[i].Term, !p.decisions[i].Holds)
-		fmt.Fprintf(s, "(push 1)\n(assert %s)\n(check-sat)\n(get-value (%s))\n(pop 1)\n", reversed, strings.Join(names, " "))
+		d := p.decisions[i]
+		reversed := s.literal(d.Term, !d.Holds)
+		group, names := s.root(s.term(d.Term).unknown), ""
+		for k, parent := range s.linked {
+			if parent >= 0 && s.root(k) == group {
+				names += fmt.Sprint(" x", k)
+			}
+		}
+		const question = "(push 1)\n(assert (and %s %s))\n(check-sat)\n(get-value (%s))\n(pop 1)\n"
+		if n == len(reversals)-1 {
+			fmt.Fprintf(s, question, "true", reversed, names)
+		}
+		fmt.Fprintf(s, question, "loops", reversed, names)
 	}
 	reply, err := solver.Ask(ctx, s.String())
 	return parseAnswers(reply, p.unknowns), err
+}
+
+func (s *script) root(i int) int {
+	for s.linked[i] != i {
+		s.linked[i] = s.linked[s.linked[i]]
+		i = s.linked[i]
+	}
+	return i
 }
 
 func sortOf(t *ir.Type) string {
@@ -53,32 +88,44 @@ func sortOf(t *ir.Type) string {
 
 func (s *script) literal(n *ir.Node, holds bool) string {
 	if holds {
-		return s.term(n)
+		return s.term(n).name
 	}
-	return "(not " + s.term(n) + ")"
+	return "(not " + s.term(n).name + ")"
 }
 
-func (s *script) term(n *ir.Node) string {
+func (s *script) term(n *ir.Node) named {
 	switch n.Op {
 	case ir.Load:
-		return s.vars[n.Var]
+		i := s.indices[n.Var]
+		if s.linked[i] < 0 {
+			s.linked[i] = i
+			if fmt.Fprintf(s, "(declare-const x%d %s)\n", i, sortOf(n.Type)); s.unknowns[i].ranged {
+				fmt.Fprintf(s, "(assert (<= 0 x%d %d))\n", i, s.unknowns[i].most)
+			}
+		}
+		return named{fmt.Sprint("x", i), i}
 	case ir.Const:
 		if k, ok := n.Value.(*big.Int); ok && k.Sign() < 0 {
-			return "(- " + k.String()[1:] + ")"
+			return named{"(- " + k.String()[1:] + ")", -1}
 		}
-		return fmt.Sprint(n.Value)
+		return named{fmt.Sprint(n.Value), -1}
 	}
-	if name, ok := s.terms[n]; ok {
-		return name
+	if t, ok := s.terms[n]; ok {
+		return t
 	}
-	args := make([]any, len(n.Args))
+	args, first := make([]any, len(n.Args)), -1
 	for i, a := range n.Args {
-		args[i] = s.term(a)
+		t := s.term(a)
+		if args[i] = t.name; first < 0 {
+			first = t.unknown
+		} else if t.unknown >= 0 {
+			s.linked[s.root(t.unknown)] = s.root(first)
+		}
 	}
-	name := fmt.Sprint("t", len(s.terms))
-	s.terms[n] = name
-	fmt.Fprintf(s, "(define-fun %s () %s %s)\n", name, sortOf(n.Type), fmt.Sprintf(operator(n), args...))
-	return name
+	t := named{fmt.Sprint("t", len(s.terms)), first}
+	s.terms[n] = t
+	fmt.Fprintf(s, "(define-fun %s () %s %s)\n", t.name, sortOf(n.Type), fmt.Sprintf(operator(n), args...))
+	return t
 }
 
 // operator returns the format of n's operation. SMT-LIB's division is Python's
@@ -95,38 +142,33 @@ func operator(n *ir.Node) string {
 	return "(" + map[ir.Op]string{ir.And: "and", ir.Eq: "=", ir.Add: "+", ir.Sub: "-", ir.Mul: "*", ir.Lt: "<", ir.Le: "<="}[n.Op] + " %s %s)"
 }
 
-// parseAnswers reads the values that follow each `sat`.
-func parseAnswers(reply string, unknowns []unknown) (answers [][]ir.Value) {
+// parseAnswers reads the values that follow each `sat`, and drops any that is out of range.
+func parseAnswers(reply string, unknowns []unknown) (answers []map[int]ir.Value) {
 	words := strings.FieldsFunc(reply, func(c rune) bool { return c <= ' ' || c == '(' || c == ')' })
-	for i, w := range words {
-		if w == "sat" {
-			if values, ok := parseValues(words[i+1:], unknowns); ok {
-				answers = append(answers, values)
-			}
+	for ; len(words) > 0; words = words[1:] {
+		if words[0] == "sat" {
+			answers = append(answers, parseValues(words[1:], unknowns))
 		}
 	}
 	return answers
 }
 
-func parseValues(words []string, unknowns []unknown) ([]ir.Value, bool) {
-	values := make([]ir.Value, len(unknowns))
-	for i, u := range unknowns {
-		if len(words) < 2 || words[0] != fmt.Sprint("x", i) {
-			return nil, false
+func parseValues(words []string, unknowns []unknown) map[int]ir.Value {
+	values := map[int]ir.Value{}
+	for len(words) >= 2 && words[0][0] == 'x' {
+		i, err := strconv.Atoi(words[0][1:])
+		if err != nil || i < 0 || i >= len(unknowns) {
+			break
 		}
-		text := words[1]
+		u, text := unknowns[i], words[1]
 		if words = words[2:]; text == "-" && len(words) > 0 {
 			text, words = "-"+words[0], words[1:]
 		}
-		n, ok := new(big.Int).SetString(text, 10)
-		switch {
-		case u.v.Type == ir.Bool:
+		if n, ok := new(big.Int).SetString(text, 10); u.v.Type == ir.Bool {
 			values[i] = text == "true"
-		case !ok || u.ranged && (n.Sign() < 0 || n.Cmp(big.NewInt(u.most)) > 0):
-			return nil, false
-		default:
+		} else if ok && (!u.ranged || n.Sign() >= 0 && n.Cmp(big.NewInt(u.most)) <= 0) {
 			values[i] = n
 		}
 	}
-	return values, true
+	return values
 }

@@ -75,6 +75,25 @@ func (s *Sampler) Next() eval.Input {
 	return newInput(s.f, args, aliasing)
 }
 
+// near returns in with about two of its scalars drawn afresh.
+func (s *Sampler) near(in eval.Input) eval.Input {
+	odds := max(2, leaves(ir.Seq(in.Args))/2)
+	return newInput(s.f, rewrite(signature(s.f), ir.Seq(in.Args), func(t *ir.Type, v ir.Value) (ir.Value, bool) {
+		if text, ok := v.(ir.Seq); ok && isText(t) {
+			for i := range text {
+				if s.oneIn(odds) {
+					text = with(text, i, big.NewInt(int64(pick(s, pick(s, s.alphabet...), s.rng.Int32N(0x100)))%(maxCode(t)+1)))
+				}
+			}
+			return text, true
+		}
+		if len(t.Args) == 0 && s.oneIn(odds) {
+			return s.fresh(t), true
+		}
+		return v, false
+	}).(ir.Seq), in.Aliasing)
+}
+
 func (s *Sampler) chooseStyle() {
 	grown := func(choices ...int) int { return pick(s, choices[:min(len(choices), 3+s.drawn/12)]...) }
 	s.hi = int64(grown(1, 3, 3, 12, 12, 6, 30, 70, 300, 3000, 100_000))
@@ -270,6 +289,15 @@ func (s *Sampler) text(t *ir.Type) ir.Seq {
 	if patterns := s.literals.patterns; len(patterns) > 0 && s.oneIn(2) {
 		text = pick(s, patterns...).Example(s.rng, []rune{s.awkwardCode(), s.awkwardCode()})
 		n = len(text) + pick(s, 0, 0, 0, n)
+	}
+	if len(known) > 0 && text == nil && s.oneIn(8) { // n fields, with a literal between them
+		separator := pick(s, known...).(ir.Seq).Runes()
+		for i := range n {
+			text = append(text, separator[:min(i, 1)*len(separator)]...)
+			for range 1 + s.rng.IntN(2) {
+				text = append(text, pick(s, s.alphabet...))
+			}
+		}
 	}
 	for pieces := s.oneIn(2); len(text) < n; {
 		switch {

@@ -66,15 +66,17 @@ type trial struct {
 
 type search struct {
 	Problem
-	ctx     context.Context
-	solver  Solver
-	sampler *Sampler
-	steps   int // left for this stage
-	wanted  int
-	found   []trial
-	slow    []trial // the smallest inputs that ran out of steps
-	seeds   []trial // an input of each shape, for concolic search
-	shapes  map[string]int
+	ctx      context.Context
+	solver   Solver
+	sampler  *Sampler
+	steps    int // left for this stage
+	wanted   int
+	found    []trial
+	slow     []trial      // the smallest inputs that ran out of steps
+	seeds    []trial      // an input of each shape, for concolic search
+	climbed  []eval.Input // inputs that the solver led into a narrow domain
+	shapes   map[string]int
+	admitted int // how many samples were
 }
 
 // Find returns shrunk inputs for which the judge reports a fault, the best first.
@@ -118,6 +120,7 @@ func (s *search) run(effort Effort) {
 	explorer := newExplorer(s)
 	for _, stage := range []func(){
 		func() { s.sample(first) },
+		func() { explorer.climb(2 * effort.Questions) },
 		func() { explorer.explore(effort.Questions / 8) },
 		func() { s.sample(effort.Samples - first) },
 		s.retrySlow,
@@ -155,7 +158,11 @@ func (s *search) sample(count int) {
 		count = min(count, encore)
 	}
 	for i := 0; i < count && (s.active() || len(s.seeds) == 0); i++ {
-		t := s.try(s.sampler.Next(), uint64(i), sampleSteps)
+		in := s.sampler.Next()
+		if len(s.climbed) > 0 && i%2 == 0 {
+			in = s.sampler.near(s.climbed[i/2%len(s.climbed)])
+		}
+		t := s.try(in, uint64(i), sampleSteps)
 		if t.Fault != "" && !t.Varied {
 			count = min(count, i+encore)
 		}
@@ -164,7 +171,9 @@ func (s *search) sample(count int) {
 			slices.SortStableFunc(s.slow, smaller)
 			s.slow = s.slow[:min(len(s.slow), maxSlow)]
 		}
-		s.keepSeed(t)
+		if s.keepSeed(t); t.Admitted {
+			s.admitted++
+		}
 	}
 }
 

@@ -75,6 +75,22 @@ func TestExample(t *testing.T) {
 	}
 }
 
+func TestExamplesOfNarrowDomains(t *testing.T) {
+	source, err := os.ReadFile("testdata/domains.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, solver := fixture.Source(string(source)), fixture.Z3(t)
+	for _, e := range p.Module("m", false) {
+		t.Run(e.Name, func(t *testing.T) {
+			f := p.Func(t, "m:"+e.Name)
+			if _, found := witness.Example(t.Context(), p.Program(), f, solver); !found {
+				t.Errorf("nothing was found that meets %s", f.Requires[0].Text)
+			}
+		})
+	}
+}
+
 func TestCorrectCodeHasNoCandidate(t *testing.T) {
 	p := fixture.Source(correct)
 	f := p.Func(t, "m:count")
