@@ -19,7 +19,8 @@ type constant struct {
 	why   *diag.Diagnostic
 	doing bool
 
-	receiver  *constant // if it is a bound method
+	receiver  *constant     // if it is a bound method
+	builders  []syntax.Stmt // see table.go
 	changedBy map[*module]*diag.Diagnostic
 }
 
@@ -128,7 +129,7 @@ func (l *lowerer) compute(c *constant) *ir.Node {
 			closure.Stores(t, func(name string, _ syntax.Node) { binds = binds || name == c.Name })
 			return binds
 		})
-		n = l.bindIn(s.Targets[i], n, func() *ir.Node { return l.read(l.scope.lookup(c.Name), "NameError") })
+		n = l.bindIn(s.Targets[i], n, func() *ir.Node { return l.read(l.scope.lookup(c.Name)) })
 		if holdsMutable(n.Type) {
 			panic(l.refusal("unsupported-constant", "assign it in a statement of its own", "`%s` may share a mutable object with another name", c.Name))
 		}
@@ -137,7 +138,13 @@ func (l *lowerer) compute(c *constant) *ir.Node {
 			n = as(n, image(n.Type, hint))
 		}
 	}
-	value := l.evaluate(n, c.Stmt)
+	var last syntax.Node = c.Stmt
+	if holdsMutable(n.Type) && c.owner == nil && c.soleValue() != nil && slices.Contains(c.unit.tree.Body, c.Stmt) && c.unit.origin != ir.Prelude {
+		if c.builders = l.s.builders(c, n.Type); c.builders != nil {
+			n, last = l.build(c), c.builders[len(c.builders)-1]
+		}
+	}
+	value := l.evaluate(n, last)
 	if holdsMutable(value.Type) {
 		value.Name = c.unit.module.Name + "." + c.Name
 		c.value = value
@@ -170,6 +177,11 @@ func (l *lowerer) evaluate(n *ir.Node, at syntax.Node) *ir.Node {
 // checkImportOrder refuses code that runs on import and uses a built-in that the module shadows only later.
 func (l *lowerer) checkImportOrder(at syntax.Node) {
 	l.needs.walk(map[*needs]bool{}, func(n *needs) {
+		for _, c := range n.shared {
+			if k := len(c.builders); k > 0 && c.unit == l.unit && at.Pos().Before(c.builders[k-1].Pos()) {
+				panic(l.refusal("mutated-constant", "move this below the statements that build it", "`%s` is still being built when this runs", c.Name))
+			}
+		}
 		for _, g := range n.globals {
 			if g.unit == l.unit && g.owner == nil && !g.Stmt.End().Before(at.End()) && g.Stmt != at && closure.IsBuiltin(g.Name) {
 				panic(l.rebound(g.Name, l.unit, "it is still the built-in when this runs"))

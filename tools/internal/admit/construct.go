@@ -192,7 +192,7 @@ func (l *lowerer) attributeSoFar(x *local) *ir.Node {
 	if has(l.binding(l.env, x).view, ir.Unbound) {
 		panic(l.refusal("unsupported-init", "assign it first, on every path", "`%s` may not be assigned here", x.name))
 	}
-	return l.read(x, "AttributeError")
+	return l.read(x)
 }
 
 // firstWholeUse returns the index of the first statement of an __init__ that needs self to be an object.
@@ -259,7 +259,7 @@ func (l *lowerer) constructed() *ir.Node {
 	}
 	self, ok := l.self().static.(*building)
 	if !ok {
-		return l.read(l.target(in.fn.params[0].name), "")
+		return l.read(l.target(in.fn.params[0].name))
 	}
 	given := func(name string) *ir.Node {
 		if x := self.locals[name]; x != nil && l.binding(l.env, x).view != ir.Unbound {

@@ -105,7 +105,7 @@ func (l *lowerer) literal(value any) *ir.Node {
 
 func (l *lowerer) name(e *syntax.Name) *ir.Node {
 	if x := l.scope.lookup(e.ID); x != nil {
-		return l.read(x, "UnboundLocalError")
+		return l.read(x)
 	}
 	return l.entityValue(l.static(e), e.ID)
 }

@@ -191,7 +191,7 @@ func (l *lowerer) assign(x *local, at syntax.Span, value *ir.Node, hint *ir.Type
 }
 
 // read returns the value of x, or raises if it is unassigned.
-func (l *lowerer) read(x *local, unassigned string) *ir.Node {
+func (l *lowerer) read(x *local) *ir.Node {
 	b := l.binding(l.env, x)
 	switch {
 	case b.static != nil:
@@ -201,7 +201,7 @@ func (l *lowerer) read(x *local, unassigned string) *ir.Node {
 	case x.hidden && has(b.view, ir.Unbound):
 		panic(l.refusal("unsupported-walrus", "write the comprehension as a loop", "`%s` is assigned in a comprehension and read outside it", x.name))
 	case b.view == ir.Unbound:
-		return raise(unassigned)
+		return l.unassigned(x)
 	}
 	v := l.holder(x, b)
 	if v == nil {
@@ -212,8 +212,17 @@ func (l *lowerer) read(x *local, unassigned string) *ir.Node {
 	if !has(view, ir.Unbound) {
 		return v.Load().As(view)
 	}
-	check := when(is(v.Load(), ir.Unbound), raise(unassigned))
+	check := when(is(v.Load(), ir.Unbound), l.unassigned(x))
 	return ir.NewBlock(check, v.Load().As(without(view, ir.Unbound)))
+}
+
+// unassigned returns what reading x does when it has no value. In an inner scope
+// the class of the error depends on the kind of scope and on the version.
+func (l *lowerer) unassigned(x *local) *ir.Node {
+	if l.depth > 0 {
+		return ir.NewStuck("unassigned-name", "`"+x.name+"` may not be assigned")
+	}
+	return raise("UnboundLocalError")
 }
 
 // merge returns the bindings where two paths meet.

@@ -51,7 +51,7 @@ func (l *lowerer) yield(e syntax.Expr) *ir.Node {
 	} else if value := e.(*syntax.Yield).Value; value != nil {
 		operand = value
 	}
-	return l.with1(l.read(l.yielded, ""), func(out *ir.Node) *ir.Node {
+	return l.with1(l.read(l.yielded), func(out *ir.Node) *ir.Node {
 		return l.containerMethod(out, method, &syntax.Call{Span: l.span, Args: []syntax.Expr{operand}})
 	})
 }

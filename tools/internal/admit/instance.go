@@ -366,7 +366,7 @@ func (l *lowerer) leave(value *ir.Node, what string) *ir.Node {
 		value = then([]*ir.Node{l.coerce(value, ir.None, "the result of __init__")}, l.constructed())
 	}
 	if in.fn.generator && value.Type != ir.Never {
-		value = then([]*ir.Node{value}, l.read(l.yielded, ""))
+		value = then([]*ir.Node{value}, l.read(l.yielded))
 	}
 	if value.Type == ir.Never {
 		return value

@@ -41,12 +41,34 @@ func (v *vocabulary) learn(f *ir.Func, proved bool) {
 	}
 }
 
-// lemmas returns the instances of the prelude's lemmas that have a trigger whose functions are all in use.
-func (s *Session) lemmas() (lemmas []*ir.Func) {
-	v := &vocabulary{s: s, funcs: map[*ir.Func]bool{}, byName: map[string][]*instance{}}
+func (s *Session) vocabulary() *vocabulary {
+	v := &vocabulary{s: s, funcs: map[*ir.Func]bool{}, byName: map[string][]*instance{}, nonlinear: s.adoptedNonlinear}
 	for _, f := range s.roots {
 		v.learn(f, true)
 	}
+	for _, f := range s.adopted {
+		v.learn(f, false)
+	}
+	return v
+}
+
+// Adopt makes the lemmas of [Session.Program] cover the built-ins that other's
+// functions use as well, for a proof about functions of both sessions.
+func (s *Session) Adopt(other *Session) {
+	v := other.vocabulary()
+	s.adoptedNonlinear = s.adoptedNonlinear || v.nonlinear
+	for _, name := range slices.Sorted(maps.Keys(v.byName)) {
+		for _, theirs := range v.byName[name] {
+			if ours := s.preludeInstance(name, theirs.typeArgs, theirs.types); ours.fault == nil {
+				add(&s.adopted, ours.f)
+			}
+		}
+	}
+}
+
+// lemmas returns the instances of the prelude's lemmas that have a trigger whose functions are all in use.
+func (s *Session) lemmas() (lemmas []*ir.Func) {
+	v := s.vocabulary()
 	if len(v.byName) == 0 && !v.nonlinear {
 		return nil
 	}

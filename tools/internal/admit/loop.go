@@ -217,7 +217,7 @@ func (l *lowerer) describeLoop(s syntax.Stmt, clauses []*syntax.Clause, counter 
 		if b.fixed != nil {
 			loop.Scope = append(loop.Scope, ir.Binding{Name: name, Expr: b.fixed})
 		} else if b.static == nil && !has(b.view, ir.Unbound) && l.holder(x, b) != nil {
-			loop.Scope = append(loop.Scope, ir.Binding{Name: name, Expr: l.read(x, "")})
+			loop.Scope = append(loop.Scope, ir.Binding{Name: name, Expr: l.read(x)})
 		}
 	}
 	u := l.unit

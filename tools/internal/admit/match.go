@@ -46,7 +46,7 @@ func (l *lowerer) cases(subject *local, cases []*syntax.MatchCase) *ir.Node {
 	}
 	c := cases[0]
 	l.span = spanOf(c.Pattern)
-	m := l.pattern(c.Pattern, l.read(subject, "UnboundLocalError"))
+	m := l.pattern(c.Pattern, l.read(subject))
 	if !l.readsOnly(m.test) {
 		panic(l.refusal("unsupported-pattern", "use if statements", "this pattern changes its subject"))
 	}

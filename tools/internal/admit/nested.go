@@ -64,7 +64,7 @@ func (l *lowerer) captures(fn *function, r *request) (values []*ir.Node) {
 	}
 	visit(fn)
 	for _, x := range r.captured {
-		values = append(values, l.read(x, "NameError"))
+		values = append(values, l.read(x))
 	}
 	if fn.cached && slices.ContainsFunc(r.captured, func(x *local) bool { return x.stores > 1 }) {
 		panic(l.refusal("unsupported-cache", "pass it as an argument", "the cached `%s` reads a local that is rebound", fn.def.Name))

@@ -25,18 +25,20 @@ type Session struct {
 	python  ir.Python
 	options Options
 
-	modules       map[string]*module
-	namespaces    map[string]*module
-	preludes      map[string]*module
-	classes       map[*ir.Type]*class
-	instances     map[*ir.Func]*instance
-	created       []*instance
-	layouts       []*class // the classes whose record types are being worked out
-	steps         map[string]*ir.Func
-	provesPrelude bool
-	roots         []*ir.Func
-	aliases       alias.Checker
-	debug         func(*diag.Diagnostic) // called on a fault of this package, while its stack is live
+	modules          map[string]*module
+	namespaces       map[string]*module
+	preludes         map[string]*module
+	classes          map[*ir.Type]*class
+	instances        map[*ir.Func]*instance
+	created          []*instance
+	layouts          []*class // the classes whose record types are being worked out
+	steps            map[string]*ir.Func
+	adopted          []*ir.Func
+	adoptedNonlinear bool
+	provesPrelude    bool
+	roots            []*ir.Func
+	aliases          alias.Checker
+	debug            func(*diag.Diagnostic) // called on a fault of this package, while its stack is live
 }
 
 // Entry is the outcome of admitting one function. A fault of a file as a whole

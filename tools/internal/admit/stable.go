@@ -153,7 +153,7 @@ func (s *Session) changes(m *module, c *constant) *diag.Diagnostic {
 	}
 	for _, name := range names {
 		for _, at := range u.mentionsOf(name) {
-			if why == nil && s.refersTo(u, at, c) && !s.onlyRead(u, at, c.value.Type, 0) {
+			if why == nil && !slices.Contains(c.builders, topStatement(at)) && s.refersTo(u, at, c) && !s.onlyRead(u, at, c.value.Type, 0) {
 				why = u.refusal(at.Node, "mutated-constant", "make it a tuple or frozenset, or pass it as an argument", "the constant `%s` may be changed, here or through this use", c.Name)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 // join returns the least type that holds the values of all types. Tuples of one
 // length are merged, and a container type absorbs those that widen to it.
 func join(types ...*ir.Type) *ir.Type {
-	if len(types) == 2 && types[0] == types[1] {
+	if len(types) > 0 && !slices.ContainsFunc(types, func(t *ir.Type) bool { return t != types[0] }) {
 		return types[0]
 	}
 	var members []*ir.Type

@@ -204,6 +204,9 @@ func (l *lowerer) ghostName(name string) *global {
 // meaning returns what g is bound to, and records that the code needs it.
 func (l *lowerer) meaning(g *global) entity {
 	add(&l.needs.globals, g)
+	if g.Accelerator != "" {
+		l.suppose("`" + g.Name + "` is the def as written, though " + g.Accelerator + " may replace it on import")
+	}
 	if g.TypingOnly && !l.typing {
 		panic(l.refusal("undefined-name", "import it outside `if TYPE_CHECKING`", "`%s` is not bound at run time", g.Name))
 	}

@@ -3,6 +3,7 @@
 package closure
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -36,7 +37,7 @@ type Files struct {
 	Explicit map[string]Paths
 	// Roots is the search path. Sidecars are found beside their source.
 	Roots []string
-	// ContractRoots are folders that hold only m.contracts.pyi files.
+	// ContractRoots are folders that hold only sidecars, for code that cannot be edited.
 	ContractRoots []string
 	// Overlay holds contents that replace those on disk, by cleaned path.
 	Overlay map[string][]byte
@@ -121,11 +122,17 @@ func (fs *Files) find(name string) *Module {
 		if m.Contracts == nil {
 			m.Contracts = fs.read(stem+ContractsSuffix, false)
 		}
+		if m.Proofs == nil {
+			m.Proofs = fs.read(stem+ProofsSuffix, false)
+		}
+		if m.Lean == nil {
+			m.Lean = fs.read(stem+LeanSuffix, false)
+		}
 	}
 	if m.Source == nil && m.Contracts == nil {
 		return nil
 	}
-	m.IsPackage = strings.HasPrefix(filepath.Base(m.Files()[0].Path), "__init__.")
+	m.IsPackage = strings.HasPrefix(filepath.Base(cmp.Or(m.Source, m.Contracts).Path), "__init__.")
 	return m
 }
 

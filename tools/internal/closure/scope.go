@@ -16,6 +16,8 @@ type Binding struct {
 	Origin string        // of an import, the absolute name of the module
 	// TypingOnly marks a name that is bound under `if TYPE_CHECKING`, and so not at run time.
 	TypingOnly bool
+	// Accelerator is the C module that may replace this def of a standard module.
+	Accelerator string
 	// Unstable, if set, says why the name may not always mean what Stmt makes it.
 	Unstable string
 }
@@ -165,10 +167,24 @@ func (b *binder) stores(s syntax.Stmt, direct map[syntax.Node]bool, typingOnly b
 		b.bind(binding)
 	})
 	Statements([]syntax.Stmt{s}, func(s syntax.Stmt) {
-		if from, ok := s.(*syntax.ImportFrom); ok && from.Names[0].Name == "*" {
+		if from, ok := s.(*syntax.ImportFrom); ok && from.Names[0].Name == "*" && !b.accelerates(from) {
 			b.open(s)
 		}
 	})
+}
+
+// accelerates handles `from _bisect import *` in bisect: by the standard
+// library's own rule, that binds only C versions of the defs above it.
+func (b *binder) accelerates(s *syntax.ImportFrom) bool {
+	if b.module == nil || !IsStandard(b.module.Name) || s.Module != "_"+b.module.Name {
+		return false
+	}
+	for _, binding := range b.Names {
+		if _, ok := binding.Stmt.(*syntax.FunctionDef); ok {
+			binding.Accelerator = s.Module
+		}
+	}
+	return true
 }
 
 // IsAccessor reports whether the decorator d makes def the setter or deleter of the property of its name.

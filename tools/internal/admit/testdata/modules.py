@@ -61,8 +61,8 @@ D = [1]
 E = [[1]]
 F = [1]
 G = len("ab")
-ALIAS = D  ### mutated-constant
-for row in E:  ### mutated-constant
+ALIAS = D
+for row in E:
     row.clear()
 if B:
     def H() -> int:  ### rebound-name
@@ -84,8 +84,8 @@ def grow(xs: list[int] = []) -> None:
 def a() -> int: return A  ### rebound-name
 def b() -> int: return B  ### rebound-name
 def c() -> int: return C  ### rebound-name
-def d() -> int: return D[0]
-def e() -> int: return E[0][0]
+def d() -> int: return D[0]  ### mutated-constant
+def e() -> int: return E[0][0]  ### mutated-constant
 def f() -> int: return F[0]
 def g() -> int: return G  ### rebound-name
 def default() -> None: grow()  ### mutated-constant
@@ -131,6 +131,22 @@ def f(n: int) -> int:
 --- file math.py
 def gcd(a: int, b: int) -> int:
     return 0
+--- Modules
+DAYS = [31, 28, 31]
+BEFORE = [-1]
+EARLY = len(BEFORE)
+total = 0
+for days in DAYS:
+    BEFORE.append(total)
+    total += days
+del total, days
+LATE = len(BEFORE)
+
+def built(i: int) -> int:
+    return BEFORE[i] + LATE
+
+def half_built() -> int:
+    return EARLY  ### mutated-constant
 --- Contracts
 #@ import math
 
