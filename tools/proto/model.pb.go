@@ -159,8 +159,10 @@ type Model struct {
 	FormatVersion uint32                 `protobuf:"varint,1,opt,name=format_version,json=formatVersion,proto3" json:"format_version,omitempty"`
 	Settings      *Settings              `protobuf:"bytes,2,opt,name=settings,proto3" json:"settings,omitempty"`
 	// The functions to prove, in order of ID.
-	Goals         []*Definition `protobuf:"bytes,3,rep,name=goals,proto3" json:"goals,omitempty"`
-	Interface     *Interface    `protobuf:"bytes,4,opt,name=interface,proto3" json:"interface,omitempty"`
+	Goals     []*Definition `protobuf:"bytes,3,rep,name=goals,proto3" json:"goals,omitempty"`
+	Interface *Interface    `protobuf:"bytes,4,opt,name=interface,proto3" json:"interface,omitempty"`
+	// The contents of m.proofs.lean, by the name of each module that has one and a goal.
+	LeanProofs    map[string][]byte `protobuf:"bytes,5,rep,name=lean_proofs,json=leanProofs,proto3" json:"lean_proofs,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -219,6 +221,13 @@ func (x *Model) GetGoals() []*Definition {
 func (x *Model) GetInterface() *Interface {
 	if x != nil {
 		return x.Interface
+	}
+	return nil
+}
+
+func (x *Model) GetLeanProofs() map[string][]byte {
+	if x != nil {
+		return x.LeanProofs
 	}
 	return nil
 }
@@ -749,7 +758,7 @@ type Definition_Type struct {
 
 func (x *Definition_Type) Reset() {
 	*x = Definition_Type{}
-	mi := &file_tools_proto_model_proto_msgTypes[7]
+	mi := &file_tools_proto_model_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -761,7 +770,7 @@ func (x *Definition_Type) String() string {
 func (*Definition_Type) ProtoMessage() {}
 
 func (x *Definition_Type) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[7]
+	mi := &file_tools_proto_model_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -831,7 +840,7 @@ type Definition_Class struct {
 
 func (x *Definition_Class) Reset() {
 	*x = Definition_Class{}
-	mi := &file_tools_proto_model_proto_msgTypes[8]
+	mi := &file_tools_proto_model_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -843,7 +852,7 @@ func (x *Definition_Class) String() string {
 func (*Definition_Class) ProtoMessage() {}
 
 func (x *Definition_Class) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[8]
+	mi := &file_tools_proto_model_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -891,7 +900,7 @@ type Definition_Exception struct {
 
 func (x *Definition_Exception) Reset() {
 	*x = Definition_Exception{}
-	mi := &file_tools_proto_model_proto_msgTypes[9]
+	mi := &file_tools_proto_model_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -903,7 +912,7 @@ func (x *Definition_Exception) String() string {
 func (*Definition_Exception) ProtoMessage() {}
 
 func (x *Definition_Exception) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[9]
+	mi := &file_tools_proto_model_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -944,7 +953,7 @@ type Definition_Var struct {
 
 func (x *Definition_Var) Reset() {
 	*x = Definition_Var{}
-	mi := &file_tools_proto_model_proto_msgTypes[10]
+	mi := &file_tools_proto_model_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -956,7 +965,7 @@ func (x *Definition_Var) String() string {
 func (*Definition_Var) ProtoMessage() {}
 
 func (x *Definition_Var) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[10]
+	mi := &file_tools_proto_model_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1000,7 +1009,7 @@ type Definition_Param struct {
 
 func (x *Definition_Param) Reset() {
 	*x = Definition_Param{}
-	mi := &file_tools_proto_model_proto_msgTypes[11]
+	mi := &file_tools_proto_model_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1012,7 +1021,7 @@ func (x *Definition_Param) String() string {
 func (*Definition_Param) ProtoMessage() {}
 
 func (x *Definition_Param) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[11]
+	mi := &file_tools_proto_model_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1074,7 +1083,7 @@ type Definition_Clause struct {
 
 func (x *Definition_Clause) Reset() {
 	*x = Definition_Clause{}
-	mi := &file_tools_proto_model_proto_msgTypes[12]
+	mi := &file_tools_proto_model_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1086,7 +1095,7 @@ func (x *Definition_Clause) String() string {
 func (*Definition_Clause) ProtoMessage() {}
 
 func (x *Definition_Clause) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[12]
+	mi := &file_tools_proto_model_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1126,7 +1135,7 @@ type Definition_Trigger struct {
 
 func (x *Definition_Trigger) Reset() {
 	*x = Definition_Trigger{}
-	mi := &file_tools_proto_model_proto_msgTypes[13]
+	mi := &file_tools_proto_model_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1138,7 +1147,7 @@ func (x *Definition_Trigger) String() string {
 func (*Definition_Trigger) ProtoMessage() {}
 
 func (x *Definition_Trigger) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[13]
+	mi := &file_tools_proto_model_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1172,7 +1181,7 @@ type Definition_Binding struct {
 
 func (x *Definition_Binding) Reset() {
 	*x = Definition_Binding{}
-	mi := &file_tools_proto_model_proto_msgTypes[14]
+	mi := &file_tools_proto_model_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1184,7 +1193,7 @@ func (x *Definition_Binding) String() string {
 func (*Definition_Binding) ProtoMessage() {}
 
 func (x *Definition_Binding) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[14]
+	mi := &file_tools_proto_model_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1228,7 +1237,7 @@ type Definition_Loop struct {
 
 func (x *Definition_Loop) Reset() {
 	*x = Definition_Loop{}
-	mi := &file_tools_proto_model_proto_msgTypes[15]
+	mi := &file_tools_proto_model_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1240,7 +1249,7 @@ func (x *Definition_Loop) String() string {
 func (*Definition_Loop) ProtoMessage() {}
 
 func (x *Definition_Loop) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[15]
+	mi := &file_tools_proto_model_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1314,7 +1323,7 @@ type Definition_Node struct {
 
 func (x *Definition_Node) Reset() {
 	*x = Definition_Node{}
-	mi := &file_tools_proto_model_proto_msgTypes[16]
+	mi := &file_tools_proto_model_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1326,7 +1335,7 @@ func (x *Definition_Node) String() string {
 func (*Definition_Node) ProtoMessage() {}
 
 func (x *Definition_Node) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[16]
+	mi := &file_tools_proto_model_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1438,7 +1447,7 @@ type SourceMap_Origin struct {
 
 func (x *SourceMap_Origin) Reset() {
 	*x = SourceMap_Origin{}
-	mi := &file_tools_proto_model_proto_msgTypes[17]
+	mi := &file_tools_proto_model_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1450,7 +1459,7 @@ func (x *SourceMap_Origin) String() string {
 func (*SourceMap_Origin) ProtoMessage() {}
 
 func (x *SourceMap_Origin) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_model_proto_msgTypes[17]
+	mi := &file_tools_proto_model_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1497,12 +1506,17 @@ const file_tools_proto_model_proto_rawDesc = "" +
 	"\vdigit_limit\x18\x02 \x01(\x05R\n" +
 	"digitLimit\x12\x16\n" +
 	"\x06budget\x18\x03 \x01(\x03R\x06budget\x12\x12\n" +
-	"\x04seed\x18\x04 \x01(\x05R\x04seed\"\xb7\x01\n" +
+	"\x04seed\x18\x04 \x01(\x05R\x04seed\"\xb6\x02\n" +
 	"\x05Model\x12%\n" +
 	"\x0eformat_version\x18\x01 \x01(\rR\rformatVersion\x12,\n" +
 	"\bsettings\x18\x02 \x01(\v2\x10.veripy.SettingsR\bsettings\x12(\n" +
 	"\x05goals\x18\x03 \x03(\v2\x12.veripy.DefinitionR\x05goals\x12/\n" +
-	"\tinterface\x18\x04 \x01(\v2\x11.veripy.InterfaceR\tinterface\"Y\n" +
+	"\tinterface\x18\x04 \x01(\v2\x11.veripy.InterfaceR\tinterface\x12>\n" +
+	"\vlean_proofs\x18\x05 \x03(\v2\x1d.veripy.Model.LeanProofsEntryR\n" +
+	"leanProofs\x1a=\n" +
+	"\x0fLeanProofsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"Y\n" +
 	"\tInterface\x124\n" +
 	"\vdefinitions\x18\x01 \x03(\v2\x12.veripy.DefinitionR\vdefinitions\x12\x16\n" +
 	"\x06lemmas\x18\x02 \x03(\tR\x06lemmas\"\xec\x0e\n" +
@@ -1629,7 +1643,7 @@ func file_tools_proto_model_proto_rawDescGZIP() []byte {
 }
 
 var file_tools_proto_model_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tools_proto_model_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_tools_proto_model_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_tools_proto_model_proto_goTypes = []any{
 	(Source_Role)(0),             // 0: veripy.Source.Role
 	(*Settings)(nil),             // 1: veripy.Settings
@@ -1639,46 +1653,48 @@ var file_tools_proto_model_proto_goTypes = []any{
 	(*Value)(nil),                // 5: veripy.Value
 	(*Source)(nil),               // 6: veripy.Source
 	(*SourceMap)(nil),            // 7: veripy.SourceMap
-	(*Definition_Type)(nil),      // 8: veripy.Definition.Type
-	(*Definition_Class)(nil),     // 9: veripy.Definition.Class
-	(*Definition_Exception)(nil), // 10: veripy.Definition.Exception
-	(*Definition_Var)(nil),       // 11: veripy.Definition.Var
-	(*Definition_Param)(nil),     // 12: veripy.Definition.Param
-	(*Definition_Clause)(nil),    // 13: veripy.Definition.Clause
-	(*Definition_Trigger)(nil),   // 14: veripy.Definition.Trigger
-	(*Definition_Binding)(nil),   // 15: veripy.Definition.Binding
-	(*Definition_Loop)(nil),      // 16: veripy.Definition.Loop
-	(*Definition_Node)(nil),      // 17: veripy.Definition.Node
-	(*SourceMap_Origin)(nil),     // 18: veripy.SourceMap.Origin
+	nil,                          // 8: veripy.Model.LeanProofsEntry
+	(*Definition_Type)(nil),      // 9: veripy.Definition.Type
+	(*Definition_Class)(nil),     // 10: veripy.Definition.Class
+	(*Definition_Exception)(nil), // 11: veripy.Definition.Exception
+	(*Definition_Var)(nil),       // 12: veripy.Definition.Var
+	(*Definition_Param)(nil),     // 13: veripy.Definition.Param
+	(*Definition_Clause)(nil),    // 14: veripy.Definition.Clause
+	(*Definition_Trigger)(nil),   // 15: veripy.Definition.Trigger
+	(*Definition_Binding)(nil),   // 16: veripy.Definition.Binding
+	(*Definition_Loop)(nil),      // 17: veripy.Definition.Loop
+	(*Definition_Node)(nil),      // 18: veripy.Definition.Node
+	(*SourceMap_Origin)(nil),     // 19: veripy.SourceMap.Origin
 }
 var file_tools_proto_model_proto_depIdxs = []int32{
 	1,  // 0: veripy.Model.settings:type_name -> veripy.Settings
 	4,  // 1: veripy.Model.goals:type_name -> veripy.Definition
 	3,  // 2: veripy.Model.interface:type_name -> veripy.Interface
-	4,  // 3: veripy.Interface.definitions:type_name -> veripy.Definition
-	8,  // 4: veripy.Definition.types:type_name -> veripy.Definition.Type
-	9,  // 5: veripy.Definition.classes:type_name -> veripy.Definition.Class
-	11, // 6: veripy.Definition.vars:type_name -> veripy.Definition.Var
-	16, // 7: veripy.Definition.loops:type_name -> veripy.Definition.Loop
-	17, // 8: veripy.Definition.nodes:type_name -> veripy.Definition.Node
-	12, // 9: veripy.Definition.params:type_name -> veripy.Definition.Param
-	13, // 10: veripy.Definition.requires:type_name -> veripy.Definition.Clause
-	13, // 11: veripy.Definition.ensures:type_name -> veripy.Definition.Clause
-	14, // 12: veripy.Definition.triggers:type_name -> veripy.Definition.Trigger
-	10, // 13: veripy.Definition.raises:type_name -> veripy.Definition.Exception
-	5,  // 14: veripy.Value.items:type_name -> veripy.Value
-	5,  // 15: veripy.Value.values:type_name -> veripy.Value
-	0,  // 16: veripy.Source.role:type_name -> veripy.Source.Role
-	6,  // 17: veripy.SourceMap.sources:type_name -> veripy.Source
-	18, // 18: veripy.SourceMap.goals:type_name -> veripy.SourceMap.Origin
-	13, // 19: veripy.Definition.Loop.invariants:type_name -> veripy.Definition.Clause
-	15, // 20: veripy.Definition.Loop.scope:type_name -> veripy.Definition.Binding
-	5,  // 21: veripy.Definition.Node.value:type_name -> veripy.Value
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	8,  // 3: veripy.Model.lean_proofs:type_name -> veripy.Model.LeanProofsEntry
+	4,  // 4: veripy.Interface.definitions:type_name -> veripy.Definition
+	9,  // 5: veripy.Definition.types:type_name -> veripy.Definition.Type
+	10, // 6: veripy.Definition.classes:type_name -> veripy.Definition.Class
+	12, // 7: veripy.Definition.vars:type_name -> veripy.Definition.Var
+	17, // 8: veripy.Definition.loops:type_name -> veripy.Definition.Loop
+	18, // 9: veripy.Definition.nodes:type_name -> veripy.Definition.Node
+	13, // 10: veripy.Definition.params:type_name -> veripy.Definition.Param
+	14, // 11: veripy.Definition.requires:type_name -> veripy.Definition.Clause
+	14, // 12: veripy.Definition.ensures:type_name -> veripy.Definition.Clause
+	15, // 13: veripy.Definition.triggers:type_name -> veripy.Definition.Trigger
+	11, // 14: veripy.Definition.raises:type_name -> veripy.Definition.Exception
+	5,  // 15: veripy.Value.items:type_name -> veripy.Value
+	5,  // 16: veripy.Value.values:type_name -> veripy.Value
+	0,  // 17: veripy.Source.role:type_name -> veripy.Source.Role
+	6,  // 18: veripy.SourceMap.sources:type_name -> veripy.Source
+	19, // 19: veripy.SourceMap.goals:type_name -> veripy.SourceMap.Origin
+	14, // 20: veripy.Definition.Loop.invariants:type_name -> veripy.Definition.Clause
+	16, // 21: veripy.Definition.Loop.scope:type_name -> veripy.Definition.Binding
+	5,  // 22: veripy.Definition.Node.value:type_name -> veripy.Value
+	23, // [23:23] is the sub-list for method output_type
+	23, // [23:23] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_tools_proto_model_proto_init() }
@@ -1692,7 +1708,7 @@ func file_tools_proto_model_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tools_proto_model_proto_rawDesc), len(file_tools_proto_model_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   18,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -28,7 +28,19 @@ import (
 
 // An Encoder encodes the functions of one program, each at most once. The zero
 // value is ready, and is safe for concurrent use.
-type Encoder struct{ forms sync.Map }
+type Encoder struct {
+	// Lean, if set, returns the contents of a module's m.proofs.lean, or nothing.
+	Lean  func(module string) []byte
+	forms sync.Map
+}
+
+// LeanProofs returns the contents of the m.proofs.lean that a proof of f may use.
+func (e *Encoder) LeanProofs(f *ir.Func) []byte {
+	if e.Lean == nil || f.Origin == ir.Prelude {
+		return nil
+	}
+	return e.Lean(f.Module)
+}
 
 // A view is a function with or without its body.
 type view struct {
@@ -120,7 +132,12 @@ func (s *scope) sorted() []*ir.Func { return slices.SortedFunc(maps.Keys(s.forms
 // Model returns the model in which goals, which are functions of prog, are proved.
 func (e *Encoder) Model(prog *ir.Program, goals []*ir.Func, settings *pb.Settings) *pb.Model {
 	s := e.scope(goals...)
-	m := &pb.Model{FormatVersion: pb.FormatVersion, Settings: settings, Interface: &pb.Interface{}}
+	m := &pb.Model{FormatVersion: pb.FormatVersion, Settings: settings, Interface: &pb.Interface{}, LeanProofs: map[string][]byte{}}
+	for _, f := range goals {
+		if text := e.LeanProofs(f); len(text) > 0 {
+			m.LeanProofs[f.Module] = text
+		}
+	}
 	// Only the lemmas that can fire go in, so that other functions of prog do not
 	// disturb the model. A lemma may bring in what triggers another.
 	inView := func(terms []*ir.Node) bool {
@@ -150,13 +167,17 @@ func (e *Encoder) Model(prog *ir.Program, goals []*ir.Func, settings *pb.Setting
 }
 
 // GoalDigest identifies the proposition that is proved of f. It covers f, all
-// that its proof can see of other functions, and the Python configuration. It is
-// the same for a function and for its copy in a decoded model.
+// that its proof can see of other functions, the Python configuration, and the
+// Lean sidecar of its module. It is the same for a function and for its copy in
+// a decoded model.
 func (e *Encoder) GoalDigest(f *ir.Func, py ir.Python) string {
 	s := e.scope(f)
 	text := fmt.Appendf(nil, "%s 3.%d %d", f.ID, py.Minor, py.DigitLimit)
 	for _, g := range s.sorted() {
 		text = append(text, s.forms[g].digest...)
+	}
+	if proofs := e.LeanProofs(f); len(proofs) > 0 {
+		text = append(text, " lean "+Digest(proofs)...)
 	}
 	return Digest(text)
 }

@@ -34,9 +34,6 @@ func FindBackendWith(name, path, z3 string) (b Backend, err error) {
 	if !slices.Contains(BackendNames(), name) {
 		return b, fmt.Errorf("unknown back end %q; the back ends are z3, cvc5 and lean", name)
 	}
-	if name == "lean" {
-		return b, errors.New("this build has no Lean back end")
-	}
 	if b.Path, err = find(name, path, name); err != nil {
 		return b, err
 	}

@@ -3,12 +3,18 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/prove"
+	"github.com/veripy/rules_veripy/tools/internal/prover/lean"
 	"github.com/veripy/rules_veripy/tools/internal/prover/smt"
+	"github.com/veripy/rules_veripy/tools/internal/report"
 	"github.com/veripy/rules_veripy/tools/internal/vc"
 	pb "github.com/veripy/rules_veripy/tools/proto"
 )
@@ -16,26 +22,36 @@ import (
 // A worker is one process of one back end.
 type worker struct {
 	prover  *prove.Prover
+	lean    *lean.Backend // if that is the back end
 	explain bool
 }
 
 // StartProver starts the processes of one back end. The caller must Close them.
 func StartProver(b Backend, c config.Config) *prove.Prover {
-	opts := prove.Options{Z3: b.Z3, Budget: uint64(c.Budget), Seed: int(c.Seed)}
-	if b.Name == "cvc5" {
-		opts.Backend = smt.Start(smt.CVC5(), b.Path, cmp.Or(opts.Budget, smt.DefaultBudget), opts.Seed)
-	}
-	return prove.New(opts)
+	return startWorker(b, &Options{Config: c}).prover
 }
 
 func startWorker(b Backend, options *Options) *worker {
-	return &worker{StartProver(b, options.Config), options.Explain}
+	w := &worker{explain: options.Explain}
+	opts := prove.Options{Z3: b.Z3, Budget: cmp.Or(uint64(options.Config.Budget), smt.DefaultBudget), Seed: int(options.Config.Seed)}
+	switch b.Name {
+	case "cvc5":
+		opts.Backend = smt.Start(smt.CVC5(), b.Path, opts.Budget, opts.Seed)
+	case "lean":
+		w.lean = lean.Start(b.Path, b.Z3, opts.Budget, opts.Seed)
+		opts.Backend = w.lean
+	}
+	w.prover = prove.New(opts)
+	return w
 }
 
 func (w *worker) close()                                      { w.prover.Close() }
 func (w *worker) version(ctx context.Context) (string, error) { return w.prover.Version(ctx) }
 
 func (w *worker) prove(ctx context.Context, prog *ir.Program, f *ir.Func) (*pb.Proof, error) {
+	if w.lean != nil {
+		w.lean.Begin("")
+	}
 	r, err := w.prover.Prove(ctx, prove.Request{Program: prog, Func: f, Explain: w.explain})
 	if err != nil {
 		return nil, err
@@ -50,7 +66,34 @@ func (w *worker) prove(ctx context.Context, prog *ir.Program, f *ir.Func) (*pb.P
 			proof.Inferred = append(proof.Inferred, &pb.Proof_Inferred{Loop: storedSite(line.Loop), Clause: line.Clause})
 		}
 	}
+	if w.lean != nil {
+		w.addLean(proof, f, r)
+	}
 	return proof, nil
+}
+
+// addLean says why a sidecar was refused, and explains open goals as theorems for one.
+func (w *worker) addLean(proof *pb.Proof, f *ir.Func, r *prove.Result) {
+	open := w.lean.Open()
+	if len(open) == 0 {
+		return
+	}
+	sidecar := f.Module[strings.LastIndex(f.Module, ".")+1:] + closure.LeanSuffix
+	if refusal := w.lean.Refusal(); refusal != nil {
+		proof.Open = append(proof.Open, &pb.Obligation{Code: "lean-sidecar-refused", Message: report.Valid(sidecar + " was refused: " + refusal.String())})
+	}
+	proof.Open[0].Notes = append(proof.Open[0].Notes, &pb.Obligation{
+		Code: "lean-open", Message: "`veripy explain --backend lean` prints what is open as theorems to prove in " + sidecar,
+	})
+	if !w.explain {
+		return
+	}
+	proof.Proposition = ""
+	for _, id := range slices.Sorted(maps.Keys(open)) {
+		if !strings.Contains(proof.Proposition, open[id]) {
+			proof.Proposition += fmt.Sprintf("-- %s: %s\n%s", f.Name, r.Conditions.Obligations[id].Code, open[id])
+		}
+	}
 }
 
 func obligations(open []prove.Open) (out []*pb.Obligation) {

@@ -21,7 +21,7 @@ const header = `set_option autoImplicit false
 set_option linter.all false
 set_option linter.unusedVariables false
 set_option maxRecDepth 20000
-attribute [local instance high] Classical.propDecidable
+attribute [local instance low] Classical.propDecidable
 namespace Veripy
 `
 

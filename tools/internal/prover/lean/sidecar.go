@@ -33,10 +33,23 @@ func (r *Refusal) String() string {
 	return fmt.Sprintf("line %d, column %d: %s", r.Line, r.Column, r.Reason)
 }
 
-// forbiddenWords holds each word that starts a command other than theorem and
+// forbiddenWords holds each word that starts a command in Lean 4.33, but for theorem and
 // def, or a term or tactic that skips a proof or runs compiled code.
 const forbiddenWords = `
-COMMANDS
+abbrev add_decl_doc admit assert_not_exists assert_not_imported attribute axiom binder_predicate
+builtin_cbv_simproc builtin_cbv_simproc_decl builtin_cbv_simproc_pattern builtin_dsimproc
+builtin_dsimproc_decl builtin_grind_propagator builtin_initialize builtin_simproc builtin_simproc_decl
+builtin_simproc_pattern bv_check bv_decide by_elab cbv_simproc cbv_simproc_decl cbv_simproc_pattern class
+coinductive dbg_trace declare_bitwise_int_theorems declare_bitwise_uint_theorems declare_int_theorems
+declare_simp_like_tactic declare_syntax_cat declare_uint_theorems deprecated_module deprecated_syntax deriving
+docs_to_verso dsimproc dsimproc_decl elab elab_rules end example export gen_injective_theorems grind_annotated
+grind_pattern grind_propagator idbg import include include_str inductive infix infixl infixr init_grind_norm
+init_quot initialize instance local macro macro_rules meta mutual namespace native native_decide
+norm_cast_add_elim notation omit opaque open partial postfix prefix private protected public
+recommended_spelling register_error_explanation register_sym_dsimp register_sym_simp register_tactic_tag
+register_try reset_grind_attrs run_cmd run_elab run_meta run_tac scoped seal section set_library_suggestions
+set_option simproc simproc_decl simproc_pattern sorry structure syntax tactic_extension unif_hint universe
+unlock_limits unsafe unseal variable with_weak_namespace
 `
 
 // uncomment returns text with spaces in place of its comments.
