@@ -152,15 +152,18 @@ func (p *pair) eachCase(forms []*form, old, updated *ir.Func, prove func(*produc
 
 func (p *pair) byProduct(ctx context.Context, forms []*form, old, updated *ir.Func, twins [][2]*ir.Func) (bool, error) {
 	return p.eachCase(forms, old, updated, func(c *product.Case) (bool, error) {
-		var first *product.Product
-		attempts := 0
-		for candidate := range p.linker.Products(c, twins, p.try) {
-			if proved, err := p.discharge(ctx, candidate, true); proved || err != nil {
+		if halves := p.linker.Split(c); halves != nil {
+			_, proved, err := p.glance(ctx, halves[0], twins)
+			if proved {
+				_, proved, err = p.glance(ctx, halves[1], twins)
+			}
+			if proved || err != nil {
 				return proved, err
 			}
-			if first, attempts = cmp.Or(first, candidate), attempts+1; attempts == maxAttempts {
-				break
-			}
+		}
+		first, proved, err := p.glance(ctx, c, twins)
+		if proved || err != nil {
+			return proved, err
 		}
 		// Only the most promising gets the whole budget, and only if it seems true.
 		if p.searchWell(ctx); len(p.Candidates) > 0 {
@@ -168,6 +171,18 @@ func (p *pair) byProduct(ctx context.Context, forms []*form, old, updated *ir.Fu
 		}
 		return p.discharge(ctx, first, false)
 	})
+}
+
+// glance gives each product of c a short attempt. It also returns the first.
+func (p *pair) glance(ctx context.Context, c *product.Case, twins [][2]*ir.Func) (first *product.Product, proved bool, err error) {
+	attempts := 0
+	for candidate := range p.linker.Products(c, twins, p.try) {
+		first, attempts = cmp.Or(first, candidate), attempts+1
+		if proved, err = p.discharge(ctx, candidate, true); proved || err != nil || attempts == maxAttempts {
+			break
+		}
+	}
+	return first, proved, err
 }
 
 // discharge proves a product, and that the recursive functions which it calls are total.

@@ -153,6 +153,11 @@ func (s *side) fuse(code *ir.Node) *ir.Node {
 	for _, v := range lists {
 		states[v] = s.clauseCopier(map[*ir.Var]*ir.Var{f.list: v})
 		s.prologue = append(s.prologue, states[v].node(f.start))
+		s.initialise(v)
+		for _, kept := range f.start.Modified() {
+			now := states[v].variable(kept).Load()
+			s.folded = append(s.folded, or(lt(number(0), length(v.Load())), eq(now, s.declare("", now).Load())))
+		}
 	}
 	var fused func(n *ir.Node) *ir.Node
 	fused = func(n *ir.Node) *ir.Node {

@@ -32,43 +32,55 @@ func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try Trial) iter.Seq[*Pro
 			if loopless && !yield(apart) {
 				return
 			}
-			var loose []Plan
-			for plan := range l.alignments(c, base, apart) {
-				viable := l.variants(c, plan, try)
-				for _, p := range viable {
-					if !yield(p) {
+			inStep, loose := l.inStep(c, base, apart, try)
+			for _, p := range inStep {
+				if !yield(p) {
+					return
+				}
+			}
+			if !loopless && !yield(apart) || loose != nil && !yield(l.Build(c, *loose)) {
+				return
+			}
+			// A built-in that meets a closed form is a loop with an invariant to find.
+			for i, sites := range apart.sites {
+				if loopless && len(sites) > 0 && len(apart.sites[1-i]) == 0 {
+					if base.expand = set(sites[:1]); !yield(l.Build(c, base)) {
 						return
 					}
 				}
-				if len(viable) == 0 {
-					plan.rest = restLoop
-					loose = append(loose, plan)
-				}
 			}
-			if !loopless && !yield(apart) || len(loose) > 0 && !yield(l.Build(c, loose[0])) || !apart.abstract {
+			if !apart.abstract {
 				return
 			}
 		}
 	}
 }
 
-// variants returns the ways to keep the loops of plan in step, the likeliest first.
-func (l *Linker) variants(c *Case, plan Plan, try Trial) (viable []*Product) {
-	plans := []Plan{plan, plan, plan, plan}
-	plans[1].rest, plans[2].peel[0], plans[3].peel[1] = restIteration, true, true
+// inStep returns the products whose loops keep in step, those first in which the
+// most relations hold, and a plan in which they do not.
+func (l *Linker) inStep(c *Case, base Plan, apart *Product, try Trial) (viable []*Product, loose *Plan) {
 	relations := map[*Product]int{}
-	for i, variant := range plans {
-		p := l.Build(c, variant)
-		inStep, held := try(p)
-		if relations[p] = held; inStep {
-			viable = append(viable, p)
+	for plan := range l.alignments(c, base, apart) {
+		plans := []Plan{plan, plan, plan, plan}
+		plans[1].rest, plans[2].peel[0], plans[3].peel[1] = restIteration, true, true
+		known := len(viable)
+		for i, variant := range plans {
+			p := l.Build(c, variant)
+			inStep, held := try(p)
+			if relations[p] = held; inStep {
+				viable = append(viable, p)
+			}
+			if inStep && i == 0 {
+				break
+			}
 		}
-		if inStep && i == 0 {
-			break
+		if len(viable) == known && loose == nil {
+			plan.rest = restLoop
+			loose = &plan
 		}
 	}
 	slices.SortStableFunc(viable, func(p, q *Product) int { return relations[q] - relations[p] })
-	return viable[:min(len(viable), 2)]
+	return viable[:min(len(viable), maxAlignments)], loose
 }
 
 // alignments yields plans that run loops in lockstep. Those come first in which,

@@ -45,6 +45,8 @@ type Case struct {
 	// Args gives each parameter of each version a load of one of Given, which
 	// may be cast, or its default.
 	Args [2][]*ir.Node
+
+	assumed *ir.Node // of the product's parameters; see [Linker.Split]
 }
 
 // Plan says how to build a product.
@@ -124,6 +126,7 @@ type side struct {
 	// identity holds, for a variable, the number of the argument that is its
 	// object. It is nil if the result is never an argument.
 	identity map[*ir.Var]*ir.Var
+	folded   []*ir.Node           // guesses about the folds that were moved
 	entry    map[*ir.Var]*ir.Node // the initial values of args
 }
 
@@ -187,6 +190,9 @@ func (l *Linker) prepare(c *Case, plan Plan) (*builder, [2]*side) {
 		}
 	}
 	b.Func.Requires = append(b.Func.Requires, b.domain(0)...)
+	if c.assumed != nil {
+		b.Func.Requires = append(b.Func.Requires, &ir.Clause{Expr: c.assumed})
+	}
 	if l.DomainKey(old) != l.DomainKey(c.Funcs[1]) || !c.SameArguments() {
 		for _, clause := range b.domain(1) {
 			check := insist(clause.Expr, CodeDomain, "the new version may not admit the call: `requires "+clause.Text+"`")
@@ -336,7 +342,7 @@ func (b *builder) newSide(index int) *side {
 	}
 	s.initialise(s.result)
 	s.code = s.guardMixed(top.assign(s.result, ir.NewCall(f, b.arguments(index, s.args)...)))
-	if b.plan.lockstep {
+	if s.code = b.prune(s.code); b.plan.lockstep {
 		s.code = s.fuse(s.code)
 	}
 	b.shapes[index] = shape(s.code)

@@ -41,6 +41,11 @@ func (b *builder) relate(loop *ir.Loop, loops [2]*flatLoop, index [2]*ir.Node) (
 		for _, c := range slices.Concat(b.Candidates[l.node.Loop], l.bounds()) {
 			guess(atHead(c), or(first, atHead(c)))
 		}
+		for _, c := range l.folded {
+			if mentions(c, changing) {
+				guess(c)
+			}
+		}
 		defined := l.definitions()
 		previous := map[*ir.Var]*ir.Node{l.node.Loop.Counter: sub(index[i], number(1))}
 		for _, v := range changing {

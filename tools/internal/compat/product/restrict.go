@@ -34,7 +34,8 @@ func (s *side) formulas() []*ir.Node {
 		return true
 	})
 	walkCode(s.code, func(n *ir.Node) bool {
-		if n.Op == ir.Call || n.Op == ir.Build || n.Op == ir.Forall || n.Op == ir.Exists || n.Op == ir.Contains || n.Op == ir.Len && n.Args[0].Op == ir.Call {
+		if n.Op == ir.Call || n.Op == ir.Build || n.Op == ir.Forall || n.Op == ir.Exists || n.Op == ir.Contains || n.Op == ir.Len && n.Args[0].Op == ir.Call ||
+			n.Op == ir.FloorDiv && n.Args[0].Op == ir.Mul {
 			if e := expression(n, known); e != nil {
 				found = append(found, e)
 			}
@@ -117,6 +118,12 @@ func (s *side) restrict(n *ir.Node, formulas []*ir.Node) (snapshots []*ir.Node) 
 			for _, joined := range combinations(v.entry, done) {
 				guess(eq(v.now, joined))
 			}
+			if t := done.Type; t == v.now.Type && t.IsSeq() { // it may be overwritten from the start
+				j := temp(ir.Int)
+				item := func(seq, i *ir.Node) *ir.Node { return ir.New(ir.Index, t.Elem(), seq, i) }
+				guess(eq(length(v.now), length(v.entry)), every(done, func(i, x *ir.Node) *ir.Node { return eq(item(v.now, i), x) }),
+					ir.NewBinder(ir.Forall, ir.Bool, j, count, length(v.now), eq(item(v.now, j.Load()), item(v.entry, j.Load()))))
+			}
 			guess(summarises(v.now, done)...)
 			if v.now.Type == ir.Bool && done.Type == ir.Bool {
 				guess(eq(v.now, not(done)))
@@ -182,6 +189,9 @@ func (s *side) partsDone(n *ir.Node, formulas []*ir.Node) (parts []*ir.Node) {
 				return ir.NewBinder(m.Op, m.Type, m.Var, m.Args[0], add(m.Args[0], end), m.Args[2])
 			})
 			for _, v := range s.shared() {
+				if v.Type == ir.Int && end == count && !binders {
+					restricted(func(m *ir.Node) *ir.Node { return map[*ir.Var]*ir.Node{v: sub(count, number(1))}[m.Var] })
+				}
 				restricted(func(m *ir.Node) *ir.Node {
 					switch {
 					case m.Op != ir.Load || m.Var != v || binders:
