@@ -1,7 +1,6 @@
 package witness
 
 import (
-	"iter"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -164,6 +163,11 @@ func (s *Sampler) fresh(t *ir.Type) ir.Value {
 		return s.arrange(t.Elem(), s.values(t, s.length()))
 	case t.IsMap() && passable(t.Args[0]) && passable(t.Args[1]):
 		keys := s.values(t, s.length())
+		if t.Elem() == ir.Int && s.oneIn(4) { // the nodes of a graph, say; and no two collide
+			for i := range keys {
+				keys[i] = big.NewInt(int64(i))
+			}
+		}
 		values := make(ir.Seq, len(keys))
 		for i := range values {
 			values[i] = s.value(t.Args[1])
@@ -243,6 +247,9 @@ func (s *Sampler) integer() *big.Int {
 		if s.oneIn(4) {
 			n = new(big.Int).Mul(n, big.NewInt(pick[int64](s, -1, -1, 2, 3, 4)))
 		}
+		if other := pick(s, known...).(*big.Int); s.oneIn(6) {
+			return pick(s, new(big.Int).Add, new(big.Int).Sub, new(big.Int).Xor)(n, other)
+		}
 		return nudge(n)
 	case len(s.lengths) > 0 && s.oneIn(6):
 		return big.NewInt(int64(pick(s, s.lengths...)*pick(s, 1, 1, 1, -1) + pick(s, -1, 0, 0, 1)))
@@ -290,6 +297,9 @@ func (s *Sampler) text(t *ir.Type) ir.Seq {
 		text = pick(s, patterns...).Example(s.rng, []rune{s.awkwardCode(), s.awkwardCode()})
 		n = len(text) + pick(s, 0, 0, 0, n)
 	}
+	if numbers := s.literals.values[ir.Int]; len(numbers) > 0 && text == nil && s.oneIn(12) {
+		text, n = []rune(new(big.Int).Add(pick(s, numbers...).(*big.Int), big.NewInt(pick[int64](s, -1, 0, 0, 1))).String()), 0
+	}
 	if len(known) > 0 && text == nil && s.oneIn(8) { // n fields, with a literal between them
 		separator := pick(s, known...).(ir.Seq).Runes()
 		for i := range n {
@@ -320,61 +330,6 @@ func (s *Sampler) text(t *ir.Type) ir.Seq {
 		text[i] %= rune(maxCode(t) + 1)
 	}
 	return ir.StrValue(text)
-}
-
-// Extremes yields base with one argument, or one part of it, made very large:
-// past the digit limit, or as long as a literal of the program says.
-func (s *Sampler) Extremes(base eval.Input) iter.Seq[eval.Input] {
-	return func(yield func(eval.Input) bool) {
-		// Sequences come first, since a huge integer often only exhausts a loop.
-		for _, integers := range []bool{false, true} {
-			for _, args := range s.extremes(signature(s.f), ir.Seq(base.Args), integers) {
-				if !yield(newInput(s.f, args.(ir.Seq), base.Aliasing)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (s *Sampler) extremes(t *ir.Type, v ir.Value, integers bool) []ir.Value {
-	var out []ir.Value
-	digits := s.python.DigitLimit
-	switch {
-	case !passable(t):
-	case t.Kind == ir.KUnion:
-		for _, member := range slices.DeleteFunc(slices.Clone(t.Args), func(m *ir.Type) bool { return !passable(m) }) {
-			for _, w := range s.extremes(member, simplest(member), integers) {
-				out = append(out, ir.Variant{Type: member, Value: w})
-			}
-		}
-	case t.IsProduct():
-		for i, field := range v.(ir.Seq) {
-			for _, w := range s.extremes(t.Args[i], field, integers) {
-				out = append(out, with(v.(ir.Seq), i, w))
-			}
-		}
-	case t == ir.Int && integers && digits > 0:
-		out = append(out, power(10, int64(digits)))
-	case t.IsSeq() && passable(t.Elem()):
-		filler := simplest(t.Elem())
-		if isText(t) {
-			if filler = big.NewInt('1'); !integers && digits > 0 {
-				out = append(out, slices.Repeat(ir.Seq{filler}, digits+1))
-			}
-		} else {
-			for _, w := range s.extremes(t.Elem(), filler, integers) {
-				out = append(out, ir.Seq{w})
-			}
-		}
-		for _, known := range s.literals.values[ir.Int] {
-			if n := known.(*big.Int); !integers && n.Sign() > 0 && 8 < n.BitLen() && n.BitLen() <= 17 {
-				long := slices.Repeat(ir.Seq{filler}, int(n.Int64())+1)
-				out = append(out, long, slices.Clip(long[1:]))
-			}
-		}
-	}
-	return out
 }
 
 // with returns a copy of s whose element i is v.

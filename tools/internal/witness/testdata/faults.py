@@ -170,3 +170,15 @@ def overflow(data: bytearray) -> None:
 #@ ensures not raised() ==> "_" not in text
 def underscore(text: str) -> int:
     return int(text)
+
+
+# resized([0] * 20 + [5] + [0] * 16)
+#@ ensures result
+def resized(xs: list[int]) -> bool:
+    return len(xs) * 3 != 111 or xs[20] != 5
+
+
+# parsed("48213")
+#@ ensures not raised() ==> result != 48213
+def parsed(text: str) -> int:
+    return int(text)
