@@ -49,6 +49,12 @@ type Admission struct {
 // Admit lowers the selected functions of p, and all that they call.
 func (p *Project) Admit(s Selection) *Admission {
 	a := &Admission{Project: p, Session: p.newSession(), reported: map[*ir.Func]admit.Entry{}}
+	a.Encoder.Lean = func(module string) []byte {
+		if m := p.Files.Module(module); m != nil && m.Lean != nil {
+			return m.Lean.Data
+		}
+		return nil
+	}
 	for _, module := range p.Modules {
 		a.Entries = append(a.Entries, p.entries(a.Session, module, s)...)
 	}

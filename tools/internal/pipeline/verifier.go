@@ -124,7 +124,7 @@ func (v *Verifier) Report(ctx context.Context, projects []*Project, s Selection)
 func (v *Verifier) Verify(ctx context.Context, a *Admission) ([]*pb.Function, error) {
 	return v.decide(ctx, a, v.Provers, func(ctx context.Context, worker int, f *ir.Func) (proofs []*pb.Proof, err error) {
 		for _, w := range v.worker(worker) {
-			proof, err := w.prove(ctx, a.Program, f)
+			proof, err := w.prove(ctx, a.Program, f, a.Encoder.LeanProofs(f))
 			if err != nil {
 				return nil, err
 			}
@@ -170,10 +170,10 @@ func Prove(ctx context.Context, data []byte, backend Backend, jobs int) (*pb.Res
 		binary, err = model.FileDigest(backend.Path)
 		return err
 	})
-	var encoder model.Encoder
+	encoder := model.Encoder{Lean: func(module string) []byte { return m.LeanProofs[module] }}
 	proofs := make([]*pb.Proof, len(goals))
 	err = v.each(ctx, goals, func(ctx context.Context, worker, i int) (err error) {
-		if proofs[i], err = v.worker(worker)[0].prove(ctx, prog, goals[i]); err == nil {
+		if proofs[i], err = v.worker(worker)[0].prove(ctx, prog, goals[i], encoder.LeanProofs(goals[i])); err == nil {
 			proofs[i].Digest = encoder.GoalDigest(goals[i], prog.Python)
 		}
 		return err

@@ -48,9 +48,9 @@ func startWorker(b Backend, options *Options) *worker {
 func (w *worker) close()                                      { w.prover.Close() }
 func (w *worker) version(ctx context.Context) (string, error) { return w.prover.Version(ctx) }
 
-func (w *worker) prove(ctx context.Context, prog *ir.Program, f *ir.Func) (*pb.Proof, error) {
+func (w *worker) prove(ctx context.Context, prog *ir.Program, f *ir.Func, leanProofs []byte) (*pb.Proof, error) {
 	if w.lean != nil {
-		w.lean.Begin("")
+		w.lean.Begin(string(leanProofs))
 	}
 	r, err := w.prover.Prove(ctx, prove.Request{Program: prog, Func: f, Explain: w.explain})
 	if err != nil {

@@ -74,7 +74,8 @@ func TestCases(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
-			source, p := read(t, file), start(t, prove.Options{Budget: map[bool]uint64{true: smt.DefaultBudget / 4}[strings.Contains(source, "# open: ")]})
+			source := read(t, file)
+			p := start(t, prove.Options{Budget: map[bool]uint64{true: smt.DefaultBudget / 4}[strings.Contains(source, "# open: ")]})
 			prog, entries := admitted(t, source)
 			for _, e := range entries {
 				want := expected(source, e.Pos.Line)
