@@ -36,7 +36,10 @@ func (l *lowerer) sumCall(name string, call *syntax.Call) *ir.Node {
 	switch elem := list.Type.Elem(); {
 	case isInteger(elem) && (start == nil || start.Type == ir.Int):
 		op, result := syntax.Add, (*ir.Node)(nil)
-		if name == "sum" {
+		if dict, view := l.dictView(e); name == "sum" && view == "values" && elem == ir.Int && total(dict) {
+			// The first call is what lemmas about changing a dict match.
+			result = ir.NewBlock(l.prelude("value_total", asDict(dict)), l.consume(e, summing{l}))
+		} else if name == "sum" {
 			result = l.consume(e, summing{l})
 		} else {
 			op, result = syntax.Mult, l.prelude("product", l.integers(l.bagOf(e)))

@@ -28,6 +28,8 @@ func (l *lowerer) intrinsic(name string, args []*ir.Node) *ir.Node {
 		return ir.New(ir.Contains, ir.Bool, args...)
 	case "updated":
 		return ir.New(ir.SetIndex, args[0].Type, args...)
+	case "put":
+		return ir.New(ir.Put, args[0].Type, args...)
 	case "without":
 		return ir.New(ir.Remove, args[0].Type, args...)
 	}

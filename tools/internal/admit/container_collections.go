@@ -160,7 +160,7 @@ func (l *lowerer) collectionMethod(recv *ir.Node, name string, call *syntax.Call
 		return l.with1(l.coerce(l.expr(n), ir.Int, "n"), func(n *ir.Node) *ir.Node { return sliceOf(counts, ir.NewNone(), greater(n, ir.NewInt(0))) })
 	case "Counter.total":
 		l.arguments(call)
-		return l.prelude("total", l.coerce(l.elements(l.iterateKeys(&iteration{}, recv, "values")), ir.ListOf(ir.Int), "the counts"))
+		return l.prelude("value_total", l.counts(l.quote(recv)))
 	case "Counter.update", "Counter.subtract":
 		e, sign := l.soleArgument(call), ir.NewInt(map[string]int64{"update": 1, "subtract": -1}[name])
 		return l.with1(l.feeding(recv, e, l.counts(e)), func(more *ir.Node) *ir.Node {

@@ -182,7 +182,7 @@ func (l *lowerer) equalObjects(a, b *ir.Node, inside bool) *ir.Node {
 		if eq := l.dunder(a, "__eq__", b); eq != nil {
 			return l.coerce(eq, ir.Bool, "the result of __eq__")
 		}
-		if b.Type != a.Type {
+		if b.Type != a.Type && !isTuple(a.Type) {
 			return ir.NewBool(false)
 		}
 	}
@@ -332,14 +332,16 @@ func (l *lowerer) orderFields(op syntax.Operator, a, b *ir.Node) *ir.Node {
 
 // orderSequences compares the first elements that differ, or else the lengths.
 func (l *lowerer) orderSequences(op syntax.Operator, a, b *ir.Node) *ir.Node {
-	if op != syntax.Lt && a.Type == b.Type && l.plain(a.Type) && l.sortable(a.Type) {
-		// In a total order one comparison serves for all four, so facts about one apply to the others.
-		if op == syntax.Gt {
-			return l.orderSequences(syntax.Lt, b, a)
-		} else if op == syntax.LtE {
+	if a.Type == b.Type && a.Type.Elem() != ir.Never && l.soleCode(a) == nil && l.soleCode(b) == nil && l.plain(a.Type) && l.sortable(a.Type) {
+		// In a total order one predicate serves for all four, so facts about one apply to the others.
+		if op == syntax.Gt || op == syntax.LtE {
 			a, b = b, a
 		}
-		return not(l.orderSequences(syntax.Lt, a, b))
+		less := l.prelude("precedes", asList(a), asList(b))
+		if op == syntax.LtE || op == syntax.GtE {
+			return not(less)
+		}
+		return less
 	}
 	shorter, byLength := lesser(lengthOf(a), lengthOf(b)), orderInts(op, lengthOf(a), lengthOf(b))
 	var first *ir.Node

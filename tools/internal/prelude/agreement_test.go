@@ -17,7 +17,7 @@ import (
 
 var (
 	inputs = flag.Int("inputs", 60, "how many calls of each function to compare with CPython")
-	seed   = flag.Uint64("seed", 0, "the seed of those calls")
+	seed   = flag.Uint64("seed", 0, "the seed of those calls, and of the prover")
 )
 
 func agree(t *testing.T, p *fixture.Project, funcs []*ir.Func) {

@@ -34,7 +34,7 @@ func admitted(t *testing.T, entries []admit.Entry) (funcs []*ir.Func) {
 func proveAll(t *testing.T, program *ir.Program, funcs []*ir.Func) {
 	provers := make(chan *prove.Prover, runtime.GOMAXPROCS(0))
 	for range cap(provers) {
-		p := prove.New(prove.Options{Z3: fixture.Program(t, "z3")})
+		p := prove.New(prove.Options{Z3: fixture.Program(t, "z3"), Seed: int(*seed)})
 		t.Cleanup(p.Close)
 		provers <- p
 	}
@@ -59,7 +59,7 @@ func proveAll(t *testing.T, program *ir.Program, funcs []*ir.Func) {
 func TestEveryContractIsProved(t *testing.T) {
 	p := fixture.New(nil)
 	var trusted []*ir.Func
-	all := admitted(t, p.Prelude())
+	all := admitted(t, p.Prelude(ir.Str))
 	program := p.Program()
 	for _, f := range ir.Closure(all...) {
 		if f.ByContract() || f.Cycle != "" {

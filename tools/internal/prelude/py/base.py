@@ -100,6 +100,12 @@ def updated(xs: list[T], i: int, x: T) -> list[T]:
 
 
 @intrinsic
+def put(d: dict[K, V], key: K, value: V) -> dict[K, V]:
+    """Put: a copy of d with value at key."""
+    return {**d, key: value}
+
+
+@intrinsic
 def without(d: dict[K, V], key: K) -> dict[K, V]:
     """Remove: a copy of d that lacks key."""
     return {k: v for k, v in d.items() if k != key}

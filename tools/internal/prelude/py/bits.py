@@ -72,7 +72,9 @@ def xor_flips(a: int, b: int, c: int) -> None:
     if a not in (0, -1):
         all_halve(a, b)
         xor_flips(a // 2, b // 2, c // 2)
+        and_halves(a, b)
         and_halves(c, b)
+        assert b % 2 == 0 or c % 2 == 1 - a % 2
 
 
 # @ requires c == bit_or(a, b)
@@ -86,14 +88,24 @@ def or_sets(a: int, b: int, c: int) -> None:
 
 
 # @ requires c == bit_and(a, b)
-# @ ensures bit_and(c, b) == c and bit_and(c, -1 - b) == 0
+# @ ensures bit_and(c, b) == c
 # @ decreases a if a >= 0 else -1 - a
 def and_keeps(a: int, b: int, c: int) -> None:
     if a not in (0, -1):
         all_halve(a, b)
         and_keeps(a // 2, b // 2, c // 2)
         and_halves(c, b)
-        and_halves(c, -1 - b)
+
+
+# @ requires b + c == -1
+# @ ensures bit_and(a, b) + bit_and(a, c) == a
+# @ decreases a if a >= 0 else -1 - a
+def and_splits(a: int, b: int, c: int) -> None:
+    if a not in (0, -1):
+        and_splits(a // 2, b // 2, c // 2)
+        and_halves(a, b)
+        and_halves(a, c)
+        assert b % 2 + c % 2 == 1
 
 
 # @ trigger bit_xor(bit_xor(a, b), c)
@@ -102,7 +114,8 @@ def and_keeps(a: int, b: int, c: int) -> None:
 # @ ensures bit_and(bit_xor(a, b), c) == c - bit_and(a, b)
 def xor_cancels(a: int, b: int, c: int) -> None:
     xor_flips(a, b, bit_xor(a, b))
-    xor_flips(b, a, bit_xor(b, a))
+    and_commutes(a, b)
+    xor_flips(b, a, bit_xor(a, b))
 
 
 # @ trigger bit_and(bit_or(a, b), c)
@@ -110,7 +123,8 @@ def xor_cancels(a: int, b: int, c: int) -> None:
 # @ ensures bit_and(bit_or(a, b), c) == c
 def or_sets_bits(a: int, b: int, c: int) -> None:
     or_sets(a, b, bit_or(a, b))
-    or_sets(b, a, bit_or(b, a))
+    and_commutes(a, b)
+    or_sets(b, a, bit_or(a, b))
 
 
 # @ trigger bit_and(bit_and(a, b), c)
@@ -118,7 +132,12 @@ def or_sets_bits(a: int, b: int, c: int) -> None:
 # @ ensures c == -1 - a or c == -1 - b ==> bit_and(bit_and(a, b), c) == 0
 def and_clears_bits(a: int, b: int, c: int) -> None:
     and_keeps(a, b, bit_and(a, b))
-    and_keeps(b, a, bit_and(b, a))
+    and_commutes(a, b)
+    and_keeps(b, a, bit_and(a, b))
+    if c == -1 - a:
+        and_splits(bit_and(a, b), c, a)
+    elif c == -1 - b:
+        and_splits(bit_and(a, b), c, b)
 
 
 def or_into_gap(a: int, b: int, unit: int) -> int:

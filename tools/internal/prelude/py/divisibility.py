@@ -26,8 +26,10 @@ def multiple_vanishes(n: int, d: int, k: int) -> None:
 # @ ensures a * b % d == 0
 def multiple_of_multiple(a: int, b: int, d: int) -> None:
     if a % d == 0:
+        products_agree(b, a, d * (a // d))
         division_is_unique(a * b, d, a // d * b, 0)
     else:
+        products_agree(a, b, d * (b // d))
         division_is_unique(a * b, d, b // d * a, 0)
 
 

@@ -6,7 +6,7 @@ that a proof already mentions. They create no new fold, so they cannot loop.
 """
 
 from base import T, identical, models, updated
-from seqs import inserted, mirrored, mismatch, removed
+from seqs import inserted, mirrored, removed
 
 # @ from base import holds
 
@@ -285,16 +285,6 @@ def total_of_removed(s: list[int], at: int) -> None:
 # @ ensures total(mirrored(s)) == total(s)
 def total_of_mirrored(s: list[int]) -> None:
     run_total_mirrored(s, mirrored(s), len(s))
-
-
-# @ trigger total(s), total(t)
-# @ requires mismatch(s, t) < len(s) == len(t)
-# @ requires forall i in range(mismatch(s, t) + 1, len(s)) :: s[i] == t[i]
-# @ ensures total(t) - total(s) == t[mismatch(s, t)] - s[mismatch(s, t)]
-def rare_totals_differ_once(s: list[int], t: list[int]) -> None:
-    at = mismatch(s, t)
-    runs_total_alike(s, 0, t, 0, at)
-    runs_total_alike(s, at + 1, t, at + 1, len(s) - at - 1)
 
 
 # @ requires 0 < n <= len(s)

@@ -61,7 +61,8 @@ def swap_keeps_elements(xs: list[C], i: int, j: int) -> None:
 # @     edges_hold(swapped(xs, at, up), top, -1, up) and bridged(swapped(xs, at, up), top, up)
 # @ )
 def step_up(xs: list[C], top: int, at: int, up: int) -> None:
-    pass
+    if up > top and edges_hold(xs, top, -1, at):
+        assert not xs[up] < xs[(up - 1) // 2]
 
 
 # @ requires orderable(xs) and 0 <= top <= at and 1 <= down - 2 * at <= 2 and down < len(xs)

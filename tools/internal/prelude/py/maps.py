@@ -4,7 +4,9 @@ A set is passed as a dict whose values are None. Its keys then have an order,
 which no program sees: admission shuffles them before any iteration that could.
 """
 
-from base import K, V, W, models, without
+from base import K, V, W, models, put, updated, without
+from folds import total, total_covers_element, total_extends, total_of_removed, total_of_updated
+from seqs import position, removed
 
 # @ from base import holds, identical
 
@@ -138,3 +140,40 @@ def dict_by_equality(pairs: list[tuple[K, V]]) -> dict[K, V]:
 
 def merged_by_equality(a: dict[K, V], b: dict[K, V]) -> dict[K, V]:
     return dict_by_equality([*a.items(), *b.items()])
+
+
+def values_of(d: dict[K, int]) -> list[int]:
+    return list(d.values())
+
+
+# @ ensures result == total(values_of(d))
+def value_total(d: dict[K, int]) -> int:
+    return total(values_of(d))
+
+
+# @ trigger value_total(put(d, k, v))
+# @ ensures value_total(put(d, k, v)) == value_total(d) - (d[k] if k in d else 0) + v
+def total_of_put(d: dict[K, int], k: K, v: int) -> None:
+    if k in d:
+        at = position(list(d), k)
+        assert values_of(put(d, k, v)) == updated(values_of(d), at, v)
+        total_of_updated(values_of(d), at, v)
+    else:
+        total_extends(values_of(d), values_of(put(d, k, v)))
+
+
+# @ trigger value_total(without(d, k))
+# @ ensures value_total(without(d, k)) == value_total(d) - (d[k] if k in d else 0)
+def total_of_without(d: dict[K, int], k: K) -> None:
+    if k in d:
+        at = position(list(d), k)
+        assert list(without(d, k)) == removed(list(d), at)
+        assert values_of(without(d, k)) == removed(values_of(d), at)
+        total_of_removed(values_of(d), at)
+
+
+# @ trigger value_total(d), d[k]
+# @ requires k in d and forall v in d.values() :: v >= 0
+# @ ensures d[k] <= value_total(d)
+def total_covers_value(d: dict[K, int], k: K) -> None:
+    total_covers_element(values_of(d), position(list(d), k))

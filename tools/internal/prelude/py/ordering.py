@@ -123,6 +123,12 @@ def insort_left(a: list[C], x: C) -> None:
     a[:] = inserted(a, before_equals(a, x, 0, len(a)), x)
 
 
+# @ requires orderable(xs) and orderable(x)
+# @ ensures ascending(xs) ==> ascending(inserted(xs, after_equals(xs, x, 0, len(xs)), x))
+def insertion_keeps_order(xs: list[C], x: C) -> None:
+    pass
+
+
 # @ requires orderable(xs) and 0 <= n <= len(xs)
 # @ ensures len(result) == n
 # @ decreases n
@@ -138,7 +144,6 @@ def ordered_to(xs: list[C], n: int) -> list[C]:
 # @ ensures ascending(result)
 # @ ensures forall x in result :: holds(xs, x)
 # @ ensures forall x in xs :: holds(result, x)
-# @ ensures ascending(xs) ==> identical(result, xs)
 @models("sorted")
 def ordered(xs: list[C], /) -> list[C]:
     out: list[C] = []
@@ -147,8 +152,8 @@ def ordered(xs: list[C], /) -> list[C]:
         # @ invariant ascending(out)
         # @ invariant forall x in out :: holds(xs, x)
         # @ invariant forall i in range(n) :: holds(out, xs[i])
-        # @ invariant ascending(xs) ==> forall i in range(n) :: identical(out[i], xs[i])
-        out = inserted(out, after_equals(out, xs[n], 0, n), xs[n])
+        # @ proof insertion_keeps_order(out, xs[n])
+        out = inserted(out, after_equals(out, xs[n], 0, len(out)), xs[n])
     return out
 
 
@@ -168,8 +173,30 @@ def ordered_run_total(xs: list[int], n: int) -> None:
         ordered_run_total(xs, n - 1)
 
 
+# @ requires orderable(xs) and 0 <= n <= len(xs) and ascending(xs)
+# @ ensures identical(ordered_to(xs, n), xs[:n])
+# @ decreases n
+def ordered_run_stays(xs: list[C], n: int) -> None:
+    if n > 0:
+        ordered_run_stays(xs, n - 1)
+        assert after_equals(ordered_to(xs, n - 1), xs[n - 1], 0, n - 1) == n - 1
+
+
+# @ trigger ordered(xs)
+# @ requires orderable(xs) and ascending(xs)
+# @ ensures identical(ordered(xs), xs)
+def rare_ordered_stays(xs: list[C]) -> None:
+    ordered_run_stays(xs, len(xs))
+
+
 def distinct(xs: list[C]) -> bool:
     return all(not identical(xs[i], xs[j]) for j in range(len(xs)) for i in range(j))
+
+
+# @ requires 0 <= at <= len(xs) and distinct(xs) and forall y in xs :: not identical(y, x)
+# @ ensures distinct(inserted(xs, at, x))
+def insertion_stays_distinct(xs: list[C], at: int, x: C) -> None:
+    pass
 
 
 # @ requires orderable(xs) and 0 <= n <= len(xs) and distinct(xs)
@@ -179,6 +206,8 @@ def distinct(xs: list[C]) -> bool:
 def ordered_run_is_distinct(xs: list[C], n: int) -> None:
     if n > 0:
         ordered_run_is_distinct(xs, n - 1)
+        out = ordered_to(xs, n - 1)
+        insertion_stays_distinct(out, after_equals(out, xs[n - 1], 0, n - 1), xs[n - 1])
 
 
 # @ trigger ordered(xs)

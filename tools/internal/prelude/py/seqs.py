@@ -5,7 +5,7 @@ costs a proof nothing. Elements are compared by `identical`. Where that is not
 Python's ==, admission searches a list of Booleans instead.
 """
 
-from base import T, exhausted, holds, identical, models
+from base import C, T, exhausted, holds, identical, models
 from ints import machine_index, range_length
 
 
@@ -19,6 +19,37 @@ def mismatch(a: list[T], b: list[T]) -> int:
         if not identical(a[i], b[i]):
             return i
     return min(len(a), len(b))
+
+
+def precedes_at(a: list[C], b: list[C], i: int) -> bool:
+    return i < len(b) and (i == len(a) or a[i] < b[i])
+
+
+# @ ensures len(a) == 0 or len(b) == 0 ==> result == (len(b) > 0)
+def precedes(a: list[C], b: list[C]) -> bool:
+    """Returns a < b, for elements that are totally ordered."""
+    return precedes_at(a, b, mismatch(a, b))
+
+
+# @ trigger precedes(a, b), precedes(b, a)
+# @ ensures not (precedes(a, b) and precedes(b, a))
+# @ ensures precedes(a, b) or precedes(b, a) or identical(a, b)
+def order_is_total(a: list[C], b: list[C]) -> None:
+    assert mismatch(a, b) == mismatch(b, a)
+
+
+# @ trigger precedes(a, b), precedes(b, c)
+# @ trigger precedes(a, b), precedes(a, c)
+# @ trigger precedes(b, c), precedes(a, c)
+# @ ensures precedes(a, b) == precedes(b, c) ==> precedes(a, c) == precedes(a, b)
+def order_is_transitive(a: list[C], b: list[C], c: list[C]) -> None:
+    pass
+
+
+# @ trigger precedes(a, b)
+# @ ensures precedes(a, b) == precedes_at(a, b, mismatch(a, b))
+def rare_order_is_lexicographic(a: list[C], b: list[C]) -> None:
+    pass
 
 
 # @ ensures 0 <= result <= len(xs)

@@ -143,3 +143,19 @@ def heap_minimum(xs: list[int]) -> int:
 #@ ensures result
 def order_is_transitive(a: str, b: str, c: str) -> bool:
     return a < c
+
+
+#@ requires len(words) > 0
+#@ ensures result == max(words)
+def last_word(words: list[str]) -> str:
+    best = words[0]
+    for i, word in enumerate(words):
+        #@ invariant best in words and forall k in range(i) :: words[k] <= best
+        if word > best:
+            best = word
+    return best
+
+
+#@ ensures result
+def prefix_comes_first(a: str, b: str) -> bool:
+    return a <= a + b

@@ -75,3 +75,27 @@ def defaulted(a: int) -> int:
     d[a] += 1
     d[a] += 1
     return d[a]
+
+
+#@ ensures result == sum(d.values())
+def total_by_loop(d: dict[str, int]) -> int:
+    acc = 0
+    for v in d.values():
+        acc += v
+    return acc
+
+
+#@ ensures sum(result.values()) == len(words)
+def histogram(words: list[str]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for i, word in enumerate(words):
+        #@ invariant sum(counts.values()) == i
+        counts[word] = counts.get(word, 0) + 1
+    return counts
+
+
+#@ mutates d
+#@ requires k in d and forall v in d.values() :: v >= 0
+#@ ensures 0 <= result == sum(old(d).values()) - sum(d.values()) <= sum(old(d).values())
+def close_account(d: dict[str, int], k: str) -> int:
+    return d.pop(k)
