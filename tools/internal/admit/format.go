@@ -65,6 +65,10 @@ type formatSpec struct {
 // field lowers one replacement field.
 func (l *lowerer) field(f *syntax.FormattedValue) *ir.Node {
 	operands := []*ir.Node{l.expr(f.Value)}
+	conversion := f.Conversion
+	if conversion > 0 && l.s.python.Minor >= 13 { // before then, the specification was evaluated first
+		operands[0], conversion = l.shown(operands[0], conversion), -1
+	}
 	if f.FormatSpec != nil {
 		for _, part := range f.FormatSpec.Values {
 			operands = append(operands, l.specPart(part))
@@ -72,8 +76,8 @@ func (l *lowerer) field(f *syntax.FormattedValue) *ir.Node {
 	}
 	return l.with(operands, func(ops []*ir.Node) *ir.Node {
 		value, spec := ops[0], l.formatSpec(ops[1:])
-		if f.Conversion > 0 {
-			value = l.shown(value, f.Conversion)
+		if conversion > 0 {
+			value = l.shown(value, conversion)
 		}
 		return l.split(value, func(value *ir.Node) *ir.Node { return l.formatted(value, spec) })
 	})
@@ -125,7 +129,7 @@ func (l *lowerer) formatSpec(parts []*ir.Node) formatSpec {
 		return ir.NewInt(int64(n))
 	}
 	spec := formatSpec{parsed, len(text) == 0, concatText(ir.Str, texts...), number(parsed.Width), number(parsed.Precision)}
-	if placed < len(computed) {
+	if placed < len(computed) || placed > 0 && parsed.Width == parsed.Precision {
 		panic(l.badFormat("only the width and precision of a format specification may be computed"))
 	}
 	return spec
@@ -135,6 +139,15 @@ func (l *lowerer) formatSpec(parts []*ir.Node) formatSpec {
 func (l *lowerer) formatted(value *ir.Node, spec formatSpec) *ir.Node {
 	if n := l.dunder(value, "__format__", spec.text); n != nil {
 		return l.coerce(n, ir.Str, "the result of __format__")
+	}
+	if l.showsValue(value.Type) {
+		return l.with1(l.unmixed(value), func(v *ir.Node) *ir.Node { return l.formatted(v, spec) })
+	}
+	if value.Type.Kind == ir.KEnum && (l.mixin(value.Type) == nil || l.generatedText(value.Type)) {
+		return l.with1(l.shown(value, 's'), func(v *ir.Node) *ir.Node { return l.formatted(v, spec) })
+	}
+	if l.mixin(value.Type) != nil {
+		panic(l.badFormat("formatting a %s, which has its own text, is not modelled", value.Type))
 	}
 	among := func(types string) bool { return strings.ContainsRune(types, spec.Type) }
 	whole := value.Type == ir.Int || value.Type == ir.Bool

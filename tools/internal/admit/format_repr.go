@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -89,17 +90,33 @@ func (l *lowerer) reprFields(n *ir.Node) *ir.Node {
 
 // reprInstance shows a record or an enum member whose class has no method for it.
 func (l *lowerer) reprInstance(n *ir.Node, conversion rune) *ir.Node {
-	if !l.defaultRepr(n.Type) || l.s.classes[n.Type].mixin != nil {
+	if !l.generatedText(n.Type) {
 		panic(l.refusal("unsupported-format", "give the class a __repr__, or show its fields", "the text of a %s is not modelled", n.Type))
 	}
 	if n.Type.Kind == ir.KRecord {
 		return l.reprFields(n)
 	}
 	member := concatText(ir.Str, strConst(reprName(n.Type)+"."), l.attribute(n, "name"))
-	if conversion == 's' {
+	if conversion == 's' && l.showsValue(n.Type) {
+		return l.shown(l.unmixed(n), 's')
+	} else if conversion == 's' {
 		return member
 	}
 	return concatText(ir.Str, strConst("<"), member, strConst(": "), l.shown(l.attribute(n, "value"), 'r'), strConst(">"))
+}
+
+// generatedText reports whether str, repr and format of a t are what Python generates.
+func (l *lowerer) generatedText(t *ir.Type) bool {
+	if t.Kind != ir.KEnum {
+		return l.defaultRepr(t)
+	}
+	return !slices.ContainsFunc([]string{"__repr__", "__str__", "__format__", "name", "value"}, func(m string) bool { return l.hasDunder(t, m) })
+}
+
+// showsValue reports whether t is an IntEnum or a StrEnum, whose str and format
+// are those of its values. That is not so if int or str is merely mixed in.
+func (l *lowerer) showsValue(t *ir.Type) bool {
+	return l.mixin(t) != nil && len(l.s.classes[t].def.Bases) == 1 && l.generatedText(t)
 }
 
 // reprName returns what a generated __repr__ calls the class: only that of a

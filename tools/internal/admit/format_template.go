@@ -115,13 +115,13 @@ func (t *braceTemplate) value(name, path string) syntax.Expr {
 }
 
 var percentField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^%(?:\(([^()]+)\))?([-+ #0]*)(\d*)(\.\d*)?([sradiuxXoeEfFgG])`)
+	return regexp.MustCompile(`^%(?:\(([^()]+)\))?([-+ #0]*)(\d*)(\.\d*)?([csradiuxXoeEfFgG])`)
 })
 
 // percent lowers template % values.
 func (l *lowerer) percent(template, values *ir.Node) *ir.Node {
 	if values.Type.Kind == ir.KVarTuple {
-		panic(l.badFormat("%% needs a tuple of fixed length, not a %s", values.Type))
+		panic(l.refusal("unsupported-format", "unpack it first", "%% needs a tuple of fixed length, not a %s", values.Type))
 	}
 	pending := []*ir.Node{values}
 	if values.Type.Kind == ir.KTuple || values.Type.Kind == ir.KRecord && values.Type.Decl.Flavor == ir.NamedTuple {
@@ -142,7 +142,8 @@ func (l *lowerer) percent(template, values *ir.Node) *ir.Node {
 			continue
 		}
 		var value *ir.Node
-		switch m := percentField().FindStringSubmatch(text); {
+		m := percentField().FindStringSubmatch(text)
+		switch {
 		case m == nil:
 			panic(l.badFormat("the field at %q is wrong or not modelled", text))
 		case m[1] != "" && values.Type.Kind == ir.KDict:
@@ -152,7 +153,6 @@ func (l *lowerer) percent(template, values *ir.Node) *ir.Node {
 		default:
 			panic(l.badFormat("there is no value for %s", m[0]))
 		}
-		m := percentField().FindStringSubmatch(text)
 		parts = append(parts, l.split(value, func(v *ir.Node) *ir.Node { return l.percentValue(v, m[2], m[3], m[4], rune(m[5][0])) }))
 		text = text[len(m[0]):]
 	}
@@ -172,6 +172,9 @@ func (l *lowerer) percentValue(value *ir.Node, flags, width, precision string, c
 	}
 	if precision == "." {
 		precision = ".0"
+	}
+	if conversion == 'c' {
+		value, precision, conversion = l.prelude("percent_character", value), "", 's'
 	}
 	if strings.ContainsRune("sra", conversion) {
 		return l.with1(l.shown(value, conversion), func(s *ir.Node) *ir.Node { return l.formatted(s, spec(align+width+precision)) })

@@ -76,6 +76,9 @@ func (l *lowerer) intCall(call *syntax.Call, count int) *ir.Node {
 		operands[1] = l.integer(operands[1])
 	}
 	return l.splitAll(operands, func(ops []*ir.Node) *ir.Node {
+		if l.mixin(ops[0].Type) == ir.Int && count == 1 && !l.hasDunder(ops[0].Type, "__int__") {
+			return l.unmixed(ops[0])
+		}
 		if count == 1 && (ops[0].Type == ir.Int || ops[0].Type == ir.Bool) {
 			return l.integer(ops[0])
 		}
@@ -105,6 +108,8 @@ func (l *lowerer) textMethod(recv *ir.Node, name string, call *syntax.Call) *ir.
 	switch {
 	case name == "format" && recv.Type == ir.Str:
 		return l.formatMethod(recv, call)
+	case name == "maketrans": // a static method
+		return l.modelCall(recv.Type.String()+"."+name, nil, call)
 	case name == "encode" || name == "decode":
 		args := l.arguments(call, "encoding?", "errors?")
 		return l.transcode(recv, map[string]*ir.Type{"encode": ir.Str, "decode": ir.Bytes}[name], args[0], args[1])
@@ -133,6 +138,8 @@ func (l *lowerer) plainTextMethod(recv *ir.Node, name string, args []*ir.Node) *
 	if len(args) > 0 {
 		first, affix := args[0], name == "startswith" || name == "endswith"
 		switch kind := first.Type.Kind; {
+		case strings.HasSuffix(name, "partition") && kind == ir.KByteArray:
+			panic(l.refusal("unsupported-method", "convert it with bytes() first", "%s would return this very bytearray", name))
 		case affix && kind == ir.KTuple:
 			some := ir.NewBool(false)
 			for i := range first.Type.Args {
@@ -149,6 +156,9 @@ func (l *lowerer) plainTextMethod(recv *ir.Node, name string, args []*ir.Node) *
 	}
 	call := &syntax.Call{Span: l.span}
 	for _, a := range args {
+		if a.Type == ir.Bool && name != "splitlines" {
+			a = l.integer(a)
+		}
 		call.Args = append(call.Args, l.quote(frozenText(a)))
 	}
 	return l.modelCall(recv.Type.String()+"."+name, recv, call)

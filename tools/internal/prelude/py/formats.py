@@ -69,6 +69,16 @@ def bytearray_repr(data: bytes) -> str:
     return "bytearray(" + (text.replace("'", "\\'") if text[1] == '"' else text) + ")"
 
 
+def percent_character(value: str | int) -> str:
+    if isinstance(value, str):
+        if len(value) != 1:
+            raise TypeError
+        return value
+    if not 0 <= value <= 0x10FFFF:
+        raise OverflowError
+    return chr(value)
+
+
 def escaped(s: str) -> str:
     """Returns what ascii() makes of a repr."""
     return s if s.isascii() else native_escaped(s)

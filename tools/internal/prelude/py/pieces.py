@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from base import codes, models
-from chars import S, like
+from chars import S, c_int, like
 from folds import occurrences
 from ints import machine_index
 from search import (
@@ -12,6 +12,7 @@ from search import (
     first_at,
     last_at,
     occurs,
+    padding,
     past_blanks,
     separator,
     text_contains,
@@ -366,6 +367,22 @@ def text_replace(s: S, before: S, after: S, count: int = -1, /) -> S:
     return joined(s[:0], [after + s[i : i + 1] for i in range(gaps)]) + s[gaps:]
 
 
+@models("str.expandtabs")
+def str_expandtabs(s: str, /, tabsize: int = 8) -> str:
+    return expanded(s, c_int(tabsize))
+
+
+#@ ensures "\t" not in result
+def expanded(s: str, size: int) -> str:
+    out, column = "", 0
+    for c in s:
+        #@ invariant "\t" not in out
+        part = c if c != "\t" else padding(s, 32, size - column % size if size > 0 else 0)
+        out += part
+        column = 0 if c in "\r\n" else column + len(part)
+    return out
+
+
 def translated(image: int | str | None) -> str:
     if image is None:
         return ""
@@ -379,6 +396,13 @@ def translated(image: int | str | None) -> str:
 @models("str.translate")
 def str_translate(s: str, table: dict[int, int | str | None], /) -> str:
     return joined("", [translated(table[c]) if c in table else chr(c) for c in codes(s)])
+
+
+@models("str.maketrans")
+def str_maketrans_of(table: dict[str, str], /) -> dict[int, str]:
+    if any(len(key) != 1 for key in table):
+        raise ValueError
+    return {ord(key): image for key, image in table.items()}
 
 
 @models("str.maketrans")

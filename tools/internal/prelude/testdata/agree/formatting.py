@@ -1,7 +1,7 @@
 """F-strings, format, % and repr."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, IntEnum, StrEnum
 from typing import NamedTuple
 
 
@@ -30,6 +30,26 @@ class Tag:
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+
+class Level(IntEnum):
+    LOW = 1
+
+
+class Word(StrEnum):
+    YES = "y"
+
+
+class Mixed(str, Enum):
+    NO = "n"
+
+
+class Counted(int, Enum):
+    ONE = 1
+
+
+def enumerations(c: Colour, a: Level, b: Word, m: Mixed, n: Counted) -> str:
+    return f"{c:>14} {a} {a!r} {a:03d} {int(a)} {b} {b!r} {b:>3} {m} {m!r} {m:>9} {n} {n!s}" + "%s %s" % (a, m)
 
 
 def scalars(n: int, x: float, s: str, b: bytes, p: bool, o: int | None) -> str:
@@ -91,6 +111,10 @@ def percent_truncates(x: float) -> str:
 
 def percent_text(s: str, xs: list[int], q: Pair, o: str | None) -> str:
     return "%s %r %5s %-5s| %.2s %05s" % (s, s, s, s, s, s) + "%s" % xs + "%s/%s" % q + "%s" % o
+
+
+def percent_character(c: str | int) -> str:
+    return "%c|%-3c|" % (c, c)
 
 
 def percent_mapping(d: dict[str, int]) -> str:

@@ -75,7 +75,7 @@ def sums(xs: list[float]) -> float | int:
 
 
 def translation(s: str) -> str:
-    return s.translate(str.maketrans("ab", "ba", string.digits)) + s.translate({97: "xy"})
+    return s.translate(str.maketrans("ab", "ba", string.digits)) + s.translate({97: "xy"}).translate(s.maketrans("x", "z"))
 
 
 def constants() -> tuple[list[str], list[float]]:
