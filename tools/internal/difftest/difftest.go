@@ -37,8 +37,6 @@ type Options struct {
 	Seed        uint64
 	// Extremes adds a few very large inputs, such as a string past the digit limit.
 	Extremes bool
-	// Solver, if set, finds a first input where sampling meets no requires.
-	Solver witness.Solver
 }
 
 // Result is the comparison of one function.
@@ -133,7 +131,7 @@ func sample(ctx context.Context, r *Result, opts Options, yield func(string, eva
 	}
 	if inside == 0 && r.Skipped == 0 {
 		r.Reason = "no input that meets the preconditions was found"
-		if in, ok := witness.Example(ctx, &ir.Program{Python: python}, f, opts.Solver); ok {
+		if in, ok := witness.Example(ctx, &ir.Program{Python: python}, f, nil); ok {
 			try(in, steps)
 		}
 	}

@@ -34,9 +34,7 @@ type slot struct {
 
 // Frame is a running call. It is valid only during the hook that receives it.
 type Frame struct {
-	Func   *ir.Func
-	Caller *Frame   // nil for the outermost
-	Site   *ir.Node // the Call in Caller
+	Func *ir.Func
 
 	m      *machine
 	slots  []slot // the parameters first
@@ -152,7 +150,7 @@ func (fr *Frame) body() ir.Value {
 
 func (fr *Frame) call(n *ir.Node) ir.Value {
 	m, f := fr.m, n.Func
-	callee := &Frame{Func: f, Caller: fr, Site: n, m: m, slots: make([]slot, len(n.Args), len(n.Args)+4)}
+	callee := &Frame{Func: f, m: m, slots: make([]slot, len(n.Args), len(n.Args)+4)}
 	cells := make([]cell, len(n.Args))
 	shared := func(i int) bool { return n.Args[i].Op == ir.Load && (f.Params[i].Writes || shareable(n.Args[i].Type)) }
 	for i, a := range n.Args {
