@@ -29,20 +29,21 @@ type Found struct {
 
 // Guesser proposes ever larger sets of hints for one function.
 type Guesser struct {
-	prog     *ir.Program
-	unit     *ir.Func
-	backend  prover.Backend
-	given    map[*ir.Loop][]*ir.Clause
-	hints    vc.Hints
-	begun    bool
-	tier     int
-	insisted int
-	loops    []*loop
+	prog          *ir.Program
+	unit          *ir.Func
+	backend       prover.Backend
+	given         map[*ir.Loop][]*ir.Clause
+	hints         vc.Hints
+	budget, spent uint64 // solver steps: no further tier is begun once they are spent
+	begun         bool
+	tier          int
+	insisted      int
+	loops         []*loop
 }
 
 // New returns a Guesser for f, which also tries the given candidates.
-func New(prog *ir.Program, f *ir.Func, backend prover.Backend, given map[*ir.Loop][]*ir.Clause, terminates map[*ir.Loop]bool) *Guesser {
-	g := &Guesser{prog: prog, unit: f, backend: backend, given: given, hints: vc.Hints{Terminates: terminates}}
+func New(prog *ir.Program, f *ir.Func, backend prover.Backend, budget uint64, given map[*ir.Loop][]*ir.Clause, terminates map[*ir.Loop]bool) *Guesser {
+	g := &Guesser{prog: prog, unit: f, backend: backend, budget: budget, given: given, hints: vc.Hints{Terminates: terminates}}
 	if len(given) > 0 && len(terminates) > 0 {
 		g.tier = -1
 	}
@@ -81,7 +82,7 @@ func inlined(f *ir.Func) []*ir.Func {
 // Next returns hints that may prove more than last, whose goals had those
 // outcomes; or nil if there are none.
 func (g *Guesser) Next(ctx context.Context, last *vc.Conditions, outcomes map[int]prover.Outcome) (*Found, error) {
-	if g.tier++; g.tier > tiers || g.begun && len(last.Loops) == 0 {
+	if g.tier++; g.tier > tiers || g.spent > g.budget || g.begun && len(last.Loops) == 0 {
 		return nil, nil
 	}
 	found := &Found{g.hints, last, outcomes}
@@ -116,6 +117,9 @@ func (g *Guesser) check(ctx context.Context, hints vc.Hints, effort prover.Effor
 	c := vc.Generate(g.prog, g.unit, hints)
 	steps := logic.Select(c.Query.Steps, func(id int) bool { return wanted(c.Obligations[id]) })
 	outcomes, err := g.backend.Prove(ctx, c.Query, steps, effort)
+	for _, o := range outcomes {
+		g.spent += o.Steps
+	}
 	return &Found{hints, c, outcomes}, err
 }
 
@@ -145,10 +149,12 @@ func (g *Guesser) houdini(ctx context.Context, candidates map[*ir.Loop][]*guess)
 		for loop, guesses := range candidates {
 			var kept []*guess
 			for _, c := range guesses {
-				if failed[c.clause] {
+				if failed[c.clause] && g.spent > g.budget/2 {
+					c = nil
+				} else if failed[c.clause] {
 					c = c.weaker
 				}
-				if c != nil {
+				if c != nil && g.spent <= 3*g.budget {
 					kept = append(kept, c)
 				}
 			}

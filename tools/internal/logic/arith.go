@@ -134,6 +134,9 @@ func (b *Builder) Div(x, y *Term) *Term {
 	case y.Num.Cmp(one) == 0:
 		return x
 	}
+	if quotient, rest := b.multiples(x, y.Num); rest != x {
+		return b.Add(quotient, b.Div(rest, y))
+	}
 	return b.intern(Term{Op: DivBy, Sort: b.Int, Args: []*Term{x}, Num: y.Num})
 }
 
@@ -147,5 +150,20 @@ func (b *Builder) Mod(x, y *Term) *Term {
 	case x.IsNum():
 		return b.Num(new(big.Int).Mod(x.Num, y.Num))
 	}
+	if _, rest := b.multiples(x, y.Num); rest != x {
+		return b.Mod(rest, y)
+	}
 	return b.intern(Term{Op: ModBy, Sort: b.Int, Args: []*Term{x}, Num: y.Num})
+}
+
+// multiples splits x into k*quotient + rest, taking the terms whose coefficients k divides.
+func (b *Builder) multiples(x *Term, k *big.Int) (quotient, rest *Term) {
+	sum := x.Linear()
+	quotient, rest = b.Small(0), x
+	for i, c := range sum.Coeffs {
+		if q, r := new(big.Int).QuoRem(c, k, new(big.Int)); r.Sign() == 0 && sum.Terms[i] != x {
+			quotient, rest = b.AddScaled(quotient, q, sum.Terms[i]), b.AddScaled(rest, new(big.Int).Neg(c), sum.Terms[i])
+		}
+	}
+	return quotient, rest
 }

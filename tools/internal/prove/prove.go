@@ -121,7 +121,7 @@ func (p *Prover) Prove(ctx context.Context, req Request) (*Result, error) {
 }
 
 func (a *attempt) search() error {
-	guesser := infer.New(a.Program, a.Func, a.Solver, a.Guesses, a.Terminates)
+	guesser := infer.New(a.Program, a.Func, a.Solver, a.budget, a.Guesses, a.Terminates)
 	a.Hints = guesser.First()
 	a.Conditions, a.outcomes = vc.Generate(a.Program, a.Func, a.Hints), map[int]prover.Outcome{}
 	if a.Conditions.Err != nil {
@@ -150,7 +150,22 @@ func (a *attempt) search() error {
 	if a.refute(witness.Thorough) || a.Hurry {
 		return nil
 	}
-	return a.try(a.Solver, prover.Full)
+	return a.insist(a.Solver)
+}
+
+// insist gives each open goal the whole budget, until one settles the verdict by failing.
+func (a *attempt) insist(backend prover.Backend) error {
+	for id := range a.Conditions.Obligations {
+		if !a.open(id) {
+			continue
+		}
+		q := a.Conditions.Query
+		outcomes, err := backend.Prove(a.ctx, q, logic.Select(q.Steps, func(goal int) bool { return goal == id }), prover.Full)
+		if maps.Copy(a.outcomes, outcomes); err != nil || a.open(id) {
+			return err
+		}
+	}
+	return nil
 }
 
 // confirm hands the conditions to the deciding back end, if that is not Z3.

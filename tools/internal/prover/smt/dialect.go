@@ -36,7 +36,11 @@ func attempts(effort prover.Effort) []attempt {
 	case prover.Short:
 		return []attempt{{share: 15}, {Extras: native, share: 30}, {Extras: rare, share: 30}}
 	}
-	return []attempt{{Extras: rare, share: 10}, {other: true, share: 1}, {Extras: both, share: 10}, {Extras: native, share: 3}, {Extras: both, models: true, share: 3}}
+	// A step of the nonlinear solver can take thirty times as long, so it gets fewer.
+	return []attempt{
+		{Extras: rare, share: 10}, {share: 1}, {other: true, share: 15}, {Extras: both, share: 10}, {Extras: native, share: 6},
+		{Extras: both, models: true, share: 10},
+	}
 }
 
 // Z3 returns the dialect of Z3.
