@@ -3,6 +3,8 @@ package admit
 // The built-ins that consume a whole iterable: sum, min, max and sorted.
 
 import (
+	"cmp"
+
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -51,15 +53,16 @@ func (l *lowerer) sumCall(name string, call *syntax.Call) *ir.Node {
 	case name == "sum" && elem.Kind == ir.KList && start != nil && start.Type.Kind == ir.KList:
 		return l.binary(syntax.Add, l.early(start), l.prelude("flattened", list))
 	}
-	operands := []*ir.Node{list}
-	if start != nil {
-		operands = append(operands, start)
+	if name == "math.prod" {
+		return l.accumulate(l.iterate(e), cmp.Or(start, ir.NewInt(1)), func(acc, x *ir.Node) *ir.Node { return l.binary(syntax.Mult, acc, x) })
 	}
-	if result := l.model(name, operands...); result != nil {
-		return l.interleaved(e, list, result)
-	}
-	if name == "math.prod" && start == nil {
-		return l.accumulate(l.iterate(e), ir.NewInt(1), func(acc, x *ir.Node) *ir.Node { return l.binary(syntax.Mult, acc, x) })
+	if start == nil || isLiteral(start, 0) {
+		if result := l.model(name, list); result != nil {
+			return l.interleaved(e, list, result)
+		}
+	} else if start.Op == ir.Const && start.Type == ir.Float && ir.Identical(start.Value, 0.0) && list.Type.Elem() == ir.Float {
+		// CPython starts a sum of floats at 0.0 anyway, so only the type of an empty one differs.
+		return l.interleaved(e, list, l.model("float", l.model(name, list)))
 	}
 	panic(l.refusal("unsupported-operand", "write the loop out", "%s() of %s is not modelled", name, list.Type))
 }

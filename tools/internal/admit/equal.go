@@ -182,7 +182,7 @@ func (l *lowerer) equalObjects(a, b *ir.Node, inside bool) *ir.Node {
 		if eq := l.dunder(a, "__eq__", b); eq != nil {
 			return l.coerce(eq, ir.Bool, "the result of __eq__")
 		}
-		if b.Type != a.Type && !isTuple(a.Type) {
+		if b.Type != a.Type && !isTuple(a.Type) && (a.Type.Decl.Flavor != ir.Internal || b.Type == ir.None) {
 			return ir.NewBool(false)
 		}
 	}

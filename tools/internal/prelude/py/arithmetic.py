@@ -76,6 +76,18 @@ def gcd_steps(a: int, b: int, c: int, d: int) -> None:
         gcd_commutes(b - a, a)
 
 
+# @ trigger gcd(a, b), gcd(c, d)
+# @ requires gcd(a, b) != 0 and c == a // gcd(a, b) and d == b // gcd(a, b)
+# @ ensures gcd(c, d) == 1
+def rare_lowest_terms(a: int, b: int, c: int, d: int) -> None:
+    g, h = gcd(a, b), gcd(c, d)
+    products_agree(g, c, h * (c // h))
+    products_agree(g, d, h * (d // h))
+    division_is_unique(a, g * h, c // h, 0)
+    division_is_unique(b, g * h, d // h, 0)
+    gcd_is_greatest(a, b, g * h)
+
+
 # @ requires a != 0 and b != 0
 # @ requires m == abs(a // gcd(a, b) * b)
 # @ ensures m * gcd(a, b) == abs(a * b) and m % a == 0 and m % b == 0

@@ -5,10 +5,8 @@ between the three are arithmetic. Admission turns constant masks into // and %.
 """
 
 from base import models
-from divisibility import division_is_unique
+from divisibility import division_is_unique, multiple_vanishes, products_agree
 from powers import power, power_step
-
-# @ from divisibility import products_agree
 
 
 # @ ensures a >= 0 ==> 0 <= result <= a
@@ -205,6 +203,30 @@ def high_bits(a: int, mask: int, k: int) -> int:
 # @ ensures bit_and(a, b) == a % power(2, k)
 def mask_is_remainder(a: int, b: int, k: int) -> None:
     division_is_unique(a, power(2, k), high_bits(a, b, k), bit_and(a, b))
+
+
+# @ requires k >= 0 and bit == power(2, k)
+# @ ensures bit_and(a, bit) == (bit if a // bit % 2 == 1 else 0)
+# @ decreases k
+def one_bit(a: int, bit: int, k: int) -> None:
+    and_halves(a, bit)
+    if k == 0:
+        division_is_unique(a, bit, a, 0)
+    else:
+        half = bit // 2
+        one_bit(a // 2, half, k - 1)
+        products_agree(a // 2 // half, bit, 2 * half)
+        division_is_unique(a, bit, a // 2 // half, 2 * (a // 2 % half) + a % 2)
+
+
+# @ trigger bit_and(a, b), power(2, k)
+# @ requires k >= 0 and b == power(2, k)
+# @ ensures bit_and(a, b) == (b if a // b % 2 == 1 else 0)
+# @ ensures (a + b) // b == a // b + 1 and (a - b) // b == a // b - 1
+def rare_bit_is_tested(a: int, b: int, k: int) -> None:
+    one_bit(a, b, k)
+    multiple_vanishes(a, b, 1)
+    multiple_vanishes(a, b, -1)
 
 
 # @ ensures 0 <= result <= abs(n) and (result == 0) == (n == 0)

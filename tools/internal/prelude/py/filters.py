@@ -10,6 +10,7 @@ from base import T
 # @ ensures len(result) <= n
 # @ ensures forall i in result :: 0 <= i < n and pairs[i][0]
 # @ ensures forall j in range(len(result)), k in range(j) :: result[k] < result[j]
+# @ ensures forall i in range(result[0] if len(result) > 0 else n) :: not pairs[i][0]
 # @ decreases n
 def kept_places(pairs: list[tuple[bool, T]], n: int) -> list[int]:
     if n == 0:

@@ -6,7 +6,8 @@ that a proof already mentions. They create no new fold, so they cannot loop.
 """
 
 from base import T, identical, models, updated
-from seqs import inserted, mirrored, removed
+from divisibility import products_agree
+from seqs import inserted, mirrored, position, removed
 
 # @ from base import holds
 
@@ -362,6 +363,56 @@ def run_total_shifted(s: list[int], t: list[int], gap: int, n: int) -> None:
 # @ ensures total(t) == total(s) + len(s) * (t[0] - s[0])
 def rare_total_shifted(s: list[int], t: list[int]) -> None:
     run_total_shifted(s, t, t[0] - s[0], len(s))
+
+
+# @ requires 0 <= n <= len(s) == len(t) and forall i in range(n) :: t[i] == factor * s[i]
+# @ ensures total_to(t, n) == factor * total_to(s, n)
+# @ decreases n
+def run_total_scaled(s: list[int], t: list[int], factor: int, n: int) -> None:
+    if n > 0:
+        run_total_scaled(s, t, factor, n - 1)
+        products_agree(factor, total_to(s, n), total_to(s, n - 1) + s[n - 1])
+
+
+# @ trigger factor * total(s), total(t)
+# @ requires len(s) == len(t) and forall i in range(len(s)) :: t[i] == factor * s[i]
+# @ ensures total(t) == factor * total(s)
+def rare_total_scaled(s: list[int], t: list[int], factor: int) -> None:
+    run_total_scaled(s, t, factor, len(s))
+
+
+# @ requires 0 <= n <= len(s) == len(t) and forall i in range(n) :: s[i] + t[i] >= 0
+# @ ensures total_to(s, n) + total_to(t, n) >= 0
+# @ decreases n
+def run_totals_offset(s: list[int], t: list[int], n: int) -> None:
+    if n > 0:
+        run_totals_offset(s, t, n - 1)
+
+
+# @ trigger total(s), total(t)
+# @ requires len(s) == len(t) and forall i in range(len(s)) :: s[i] + t[i] >= 0
+# @ ensures total(s) + total(t) >= 0
+def rare_totals_offset(s: list[int], t: list[int]) -> None:
+    run_totals_offset(s, t, len(s))
+
+
+def distinct(xs: list[T]) -> bool:
+    return all(not identical(xs[i], xs[j]) for j in range(len(xs)) for i in range(j))
+
+
+# @ requires 0 <= n == len(t) <= len(s) and distinct(s) and forall i in range(n) :: s[i] in t
+# @ ensures total_to(s, n) == total(t)
+# @ decreases n
+def run_total_permuted(s: list[int], t: list[int], n: int) -> None:
+    if n > 0:
+        run_total_permuted(s, removed(t, position(t, s[n - 1])), n - 1)
+
+
+# @ trigger total(s), total(t)
+# @ requires len(s) == len(t) and distinct(s) and forall x in s :: x in t
+# @ ensures total(s) == total(t)
+def rare_total_permuted(s: list[int], t: list[int]) -> None:
+    run_total_permuted(s, t, len(s))
 
 
 # @ requires 0 <= n <= len(xs)

@@ -4,11 +4,11 @@ Only < is used, as in CPython. Its sort and the insertion sort here are both
 stable, so they agree wherever < is a strict weak order: hence `orderable`.
 """
 
-from base import C, T, identical, models
+from base import C, T, models
 from seqs import inserted
 
-# @ from base import holds, orderable
-# @ from folds import occurrences, occurrences_to, total, total_to
+# @ from base import holds, identical, orderable
+# @ from folds import distinct, occurrences, occurrences_to, total, total_to
 
 
 # @ requires len(xs) > 0 and orderable(xs)
@@ -59,6 +59,19 @@ def ascending(xs: list[C]) -> bool:
     return all(not xs[j] < xs[i] for j in range(len(xs)) for i in range(j))
 
 
+def ascends_stepwise(xs: list[C]) -> bool:
+    return all(not xs[i] < xs[i - 1] for i in range(1, len(xs)))
+
+
+# @ requires orderable(xs) and 0 <= n <= len(xs) and ascends_stepwise(xs)
+# @ ensures forall j in range(n), i in range(j) :: not xs[j] < xs[i]
+# @ decreases n
+def steps_add_up(xs: list[C], n: int) -> None:
+    if n > 1:
+        steps_add_up(xs, n - 1)
+        assert not xs[n - 1] < xs[n - 2]
+
+
 # @ requires orderable(xs) and orderable(x) and 0 <= lo and hi <= len(xs)
 # @ ensures lo <= result <= max(lo, hi)
 # @ ensures ascending(xs) ==> forall i in range(lo, result) :: not x < xs[i]
@@ -95,6 +108,14 @@ def before_equals(xs: list[C], x: C, lo: int, hi: int) -> int:
         else:
             right = mid
     return left
+
+
+# @ trigger after_equals(xs, x, lo, hi)
+# @ trigger before_equals(xs, x, lo, hi)
+# @ requires orderable(xs) and orderable(x) and 0 <= lo and hi <= len(xs) and ascends_stepwise(xs)
+# @ ensures ascending(xs)
+def rare_bisected_list_ascends(xs: list[C], x: C, lo: int, hi: int) -> None:
+    steps_add_up(xs, len(xs))
 
 
 # @ requires 0 <= lo <= len(a) and (hi is None or 0 <= hi <= len(a))
@@ -183,14 +204,11 @@ def ordered_run_stays(xs: list[C], n: int) -> None:
 
 
 # @ trigger ordered(xs)
-# @ requires orderable(xs) and ascending(xs)
+# @ requires orderable(xs) and ascends_stepwise(xs)
 # @ ensures identical(ordered(xs), xs)
 def rare_ordered_stays(xs: list[C]) -> None:
+    steps_add_up(xs, len(xs))
     ordered_run_stays(xs, len(xs))
-
-
-def distinct(xs: list[C]) -> bool:
-    return all(not identical(xs[i], xs[j]) for j in range(len(xs)) for i in range(j))
 
 
 # @ requires 0 <= at <= len(xs) and distinct(xs) and forall y in xs :: not identical(y, x)

@@ -1,9 +1,7 @@
 """Powers, shifts and the length of an integer in bits."""
 
 from base import exhausted, models
-from divisibility import congruent_products, multiple_vanishes, products_agree
-
-# @ from divisibility import congruent_multiples
+from divisibility import congruent_multiples, congruent_products, multiple_vanishes, products_agree
 
 
 # @ requires n >= 0
@@ -156,6 +154,15 @@ def powers_halve(a: int, n: int, b: int, k: int) -> None:
 # @ ensures x * power(a, n) % m == y * power(b, k) % m
 def modular_powers_halve(x: int, a: int, n: int, y: int, b: int, k: int, m: int) -> None:
     modular_squaring(x, a, n, y, b, m)
+
+
+# @ trigger power(a, k) % m, power(a, n) % m
+# @ requires k >= 0 and n == k + 1 and m != 0
+# @ ensures power(a, n) % m == power(a, k) % m * a % m
+def modular_power_steps(a: int, k: int, n: int, m: int) -> None:
+    power_step(a, k)
+    multiple_vanishes(power(a, k) % m, m, power(a, k) // m)
+    congruent_multiples(power(a, k) % m, power(a, k), a, m)
 
 
 # @ trigger power(a, n) % m, power(b, n)

@@ -163,3 +163,7 @@ def stored_iterators(xs: list[int], n: int) -> tuple[list[int], int]:
 
 def sorting_either_kind(xs: list[int | str]) -> tuple[list[int | str], int | str]:
     return sorted(xs, reverse=True), min(xs)
+
+
+def float_sums(fs: list[float]) -> tuple[float, int | float]:
+    return sum(fs, 0.0), sum(fs, 0)

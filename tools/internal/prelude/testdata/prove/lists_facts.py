@@ -159,3 +159,26 @@ def last_word(words: list[str]) -> str:
 #@ ensures result
 def prefix_comes_first(a: str, b: str) -> bool:
     return a <= a + b
+
+
+#@ ensures result is not None ==> exists i in range(len(xs)) :: xs[i] == result and forall j in range(i) :: xs[j] <= 0
+def first_positive(xs: list[int]) -> int | None:
+    return next((x for x in xs if x > 0), None)
+
+
+#@ ensures result <==> sorted(xs) == xs
+def is_sorted(xs: list[int]) -> bool:
+    return all(xs[i] <= xs[i + 1] for i in range(len(xs) - 1))
+
+
+#@ requires 0 <= k <= len(xs)
+#@ ensures len(result) == k and forall x in result :: x in xs
+#@ ensures k > 0 ==> result[0] == max(xs)
+def best_few(xs: list[int], k: int) -> list[int]:
+    return sorted(xs, reverse=True)[:k]
+
+
+#@ ensures forall i in range(len(result)), j in range(i) :: result[i] != result[j]
+#@ ensures forall x in xs :: x in result
+def deduplicated(xs: list[int]) -> list[int]:
+    return list(dict.fromkeys(xs))

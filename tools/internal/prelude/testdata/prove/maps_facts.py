@@ -99,3 +99,12 @@ def histogram(words: list[str]) -> dict[str, int]:
 #@ ensures 0 <= result == sum(old(d).values()) - sum(d.values()) <= sum(old(d).values())
 def close_account(d: dict[str, int], k: str) -> int:
     return d.pop(k)
+
+
+#@ mutates d
+#@ ensures forall k in old(d) :: d[k] == old(d)[k] + 1
+def increment_all(d: dict[str, int]) -> None:
+    for k in d:
+        #@ invariant list(d) == list(old(d))
+        #@ invariant all(d[j] == v + (i < loop_index()) for i, (j, v) in enumerate(old(d).items()))
+        d[k] += 1

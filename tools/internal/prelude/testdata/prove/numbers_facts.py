@@ -178,3 +178,28 @@ def checksum(data: bytes) -> int:
         #@ invariant 0 <= c < 256
         c ^= x
     return c
+
+
+#@ requires a > 0 and b > 0
+#@ ensures math.gcd(result[0], result[1]) == 1
+def lowest_terms(a: int, b: int) -> tuple[int, int]:
+    g = math.gcd(a, b)
+    return a // g, b // g
+
+
+#@ requires x >= 0 and 0 <= k < 32
+#@ ensures result >> k & 1 == 1
+def set_bit(x: int, k: int) -> int:
+    return x | 1 << k
+
+
+#@ requires d > 0 and b > 0 and a % b == 0 and b % d == 0
+#@ ensures result == 0
+def divisibility_is_transitive(a: int, b: int, d: int) -> int:
+    return a % d
+
+
+#@ requires 0 <= k < 32
+#@ ensures result == x
+def shift_and_back(x: int, k: int) -> int:
+    return x << k >> k

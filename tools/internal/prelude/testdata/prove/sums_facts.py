@@ -150,3 +150,27 @@ def product_by_loop(xs: list[int]) -> int:
         #@ invariant p == math.prod(xs[:i])
         p *= x
     return p
+
+
+#@ ensures result == sum(s)
+def set_total(s: set[int]) -> int:
+    acc = 0
+    for v in s:
+        acc += v
+    return acc
+
+
+#@ ensures sum(result) == k * sum(xs)
+def scaled_by(xs: list[int], k: int) -> list[int]:
+    return [k * x for x in xs]
+
+
+#@ ensures result >= abs(sum(xs))
+def triangle_inequality(xs: list[int]) -> int:
+    return sum(abs(x) for x in xs)
+
+
+#@ requires len(xs) > 0
+#@ ensures len(result) == len(xs) and sum(result) == sum(xs) and result[-1] == xs[0]
+def rotated(xs: list[int]) -> list[int]:
+    return xs[1:] + xs[:1]
