@@ -86,7 +86,7 @@ func (l *lowerer) callable(name string, e syntax.Expr) entity {
 
 // staticIfAny is static, but leaves a refusal to whatever lowers e next.
 func (l *lowerer) staticIfAny(e syntax.Expr) (meaning entity) {
-	l.attempt(func() *ir.Node {
+	_, _ = l.attempt(func() *ir.Node {
 		meaning = l.static(e)
 		return nil
 	})

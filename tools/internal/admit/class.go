@@ -411,11 +411,34 @@ func (l *lowerer) receivers(fn *function) *ir.Type {
 	})
 }
 
+// Every later pass spells a type out, so the graph of a large program's classes must be cut somewhere.
+const (
+	maxSubclasses     = 32
+	maxUnionParts     = 400
+	maxAttributeParts = 100
+)
+
+// parts returns the size of t as a tree.
+func parts(t *ir.Type) (n int) {
+	t.Contains(func(*ir.Type) bool {
+		n++
+		return n > maxUnionParts
+	})
+	return n
+}
+
+func (l *lowerer) tooLarge(name string) *diag.Diagnostic {
+	return l.refusal("unsupported-union", "pass the parts that are needed", "the type of `%s` has too many classes or parts", name)
+}
+
 // unionOf returns the union of the concrete, admitted classes under c that pick accepts.
 func (l *lowerer) unionOf(c *class, subject string, pick func(*class) bool) *ir.Type {
 	var types []*ir.Type
 	var refused *diag.Diagnostic
 	all := l.subclasses(c)
+	if len(all) > maxSubclasses {
+		panic(l.tooLarge(c.name))
+	}
 	for _, k := range all {
 		if !k.concreteClass() || !pick(k) {
 			continue
@@ -435,6 +458,9 @@ func (l *lowerer) unionOf(c *class, subject string, pick func(*class) bool) *ir.
 		panic(l.refusal("unsupported-abstract", "import a concrete subclass, with a `#@ import` line if need be", "no concrete subclass of `%s` is known here", c.name))
 	}
 	t := ir.UnionOf(types...)
+	if len(types) > 1 && parts(t) > maxUnionParts {
+		panic(l.tooLarge(c.name))
+	}
 	if len(all) > 1 || c.kind == plainClass {
 		l.suppose(subject + " exactly " + t.String() + ", and no other subclass")
 	}

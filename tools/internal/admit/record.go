@@ -96,6 +96,10 @@ func (l *lowerer) layOut(c *class) *ir.Type {
 	}
 	var types []*ir.Type
 	for _, a := range c.attributes {
+		if parts(a.typ) > maxAttributeParts {
+			l.span = spanOf(a.at)
+			a.typ, a.unmodelled = ir.UnionOf(Unseen(), ir.None), l.tooLarge(a.name)
+		}
 		decl.Names, types = append(decl.Names, a.name), append(types, a.typ)
 	}
 	return ir.RecordOf(decl, types...)
@@ -159,7 +163,7 @@ func (l *lowerer) declaredField(c *class, s *syntax.AnnAssign, keywordOnly bool)
 				initial = k.Value
 			case "default_factory":
 				a.factory = k.Value
-				l.attempt(func() *ir.Node { return l.apply(k.Value) }) // replay needs what it names
+				_, _ = l.attempt(func() *ir.Node { return l.apply(k.Value) }) // replay needs what it names
 			case "kw_only":
 				a.keywordOnly = l.flag(k)
 			case "metadata":

@@ -254,6 +254,9 @@ func (l *lowerer) convert(n *ir.Node, t *ir.Type, what string, mayCopy func(*ir.
 		return as(n, t)
 	}
 	mismatch := func(got *ir.Type) *diag.Diagnostic {
+		if isUnseen(got) || isUnseen(t) {
+			return l.refusal("unsupported-any", "annotate it with types that are modelled", "the type of %s is not modelled", what)
+		}
 		return l.refusal("type-mismatch", "types are exact: a bool is no int and an int is no float, so convert the value or widen the annotation",
 			"%s is %s, not %s", what, got, t)
 	}
