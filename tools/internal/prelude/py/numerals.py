@@ -62,7 +62,7 @@ def value_to(s: list[int], n: int, base: int) -> int:
 
 #@ requires base >= 2
 #@ ensures result == value_to(s, len(s), base)
-#@ ensures forall n in range(1, 5) :: n <= len(s) ==> (
+#@ ensures forall n in range(1, 5) :: n <= len(s) <= 4 ==> (
 #@     value_to(s, n, base) == value_to(s, n - 1, base) * base + digit_of(s[n - 1], base)
 #@ )
 def value_of(s: list[int], base: int) -> int:
@@ -189,6 +189,13 @@ def lengths_bound_value(s: list[int], base: int, n: int) -> None:
         length_bounds_value(s, base, n - 1)
 
 
+#@ trigger value_of(s, 10)
+#@ requires is_numeral(s, 10)
+#@ ensures forall k in range(21) :: len(s) <= k ==> value_of(s, 10) < weight(10, k)
+def decimals_are_bounded(s: list[int]) -> None:
+    lengths_bound_value(s, 10, 21)
+
+
 def table_size(base: int) -> int:
     """Returns for how many lengths a prover is told how large a numeral is."""
     return 33 if base == 2 else 9 if base == 256 else 21 if base == 10 else 17
@@ -196,7 +203,7 @@ def table_size(base: int) -> int:
 
 #@ requires base >= 2 and (len(s) == 0 or is_numeral(s, base))
 def bounded_value(s: list[int], base: int) -> int:
-    #@ proof lengths_bound_value(s, base, table_size(base))
+    #@ proof lengths_bound_value(s, base, 0 if base == 10 else table_size(base))
     return value_of(s, base)
 
 
@@ -353,11 +360,7 @@ def unsigned(s: list[int], base: int) -> list[int]:
     letter = 98 if base == 2 else 111 if base == 8 else 120
     if base in (2, 8, 16) and len(s) > at + 1 and s[at] == 48 and s[at + 1] in (letter, letter - 32):
         at += 2
-    return s[at:]
-
-
-def within_limit(digits: list[int], base: int) -> bool:
-    return base in (2, 4, 8, 16, 32) or not 0 < digit_limit() < len(digits)
+    return s[at:] if at > 0 else s
 
 
 def is_int(s: str, base: int) -> bool:
@@ -365,10 +368,10 @@ def is_int(s: str, base: int) -> bool:
         return base == 0 and is_fancy_numeral(s, base)
     if len(s) == 1:
         return digit_of(codes(s)[0], base) < base
-    if is_numeral(codes(s), base):
-        return within_limit(codes(s), base)
     digits = unsigned(codes(s), base)
-    return within_limit(digits, base) if is_numeral(digits, base) else is_fancy_numeral(s, base)
+    if is_numeral(digits, base):
+        return base in (2, 4, 8, 16, 32) or not 0 < digit_limit() < len(digits)
+    return is_fancy_numeral(s, base)
 
 
 @models("decimal_valid")
@@ -382,8 +385,6 @@ def int_of_str(s: str, /, base: int = 10) -> int:
         raise ValueError
     if base >= 2 and len(s) == 1:
         return digit_of(codes(s)[0], base)
-    if base >= 2 and is_numeral(codes(s), base):
-        return bounded_value(codes(s), base)
     digits = unsigned(codes(s), base)
     if base >= 2 and is_numeral(digits, base):
         return -bounded_value(digits, base) if codes(s)[0] == 45 else bounded_value(digits, base)

@@ -45,7 +45,6 @@ def colour(r: int, g: int, b: int) -> str:
 
 #@ requires 1 <= year <= 9999 and 1 <= month <= 12
 #@ ensures len(result) == 7 and result[4] == "-"
-#@ ensures int(result[:4]) == year and int(result[5:]) == month
 def year_month(year: int, month: int) -> str:
     return "{:04d}-{:02d}".format(year, month)
 

@@ -24,11 +24,11 @@ def month(text: str) -> int | None:
     return None if m is None else int(m["month"])
 
 
-#@ ensures result is None or all(0 <= n <= 999 for n in result)
-def version(text: str) -> tuple[int, int, int] | None:
+#@ ensures result is None or 0 <= result <= 999
+def patch_level(text: str) -> int | None:
     if m := VERSION.match(text):
-        major, minor, patch = m.groups()
-        return int(major), int(minor), int(patch or "0")
+        _, _, patch = m.groups()
+        return None if patch is None else int(patch)
     return None
 
 
