@@ -89,8 +89,6 @@ const (
 // heartbeats leaves enough for the theory, however small the budget.
 func (b *Backend) heartbeats(share uint64) uint64 { return max(b.budget/share, 1000) }
 
-const tactic = "grind (splits := 200) (gen := 100) -verbose -order -linarith -ac -funCC only"
-
 // Prove implements [prover.Backend]. Only a Full effort reads the sidecar.
 func (b *Backend) Prove(ctx context.Context, q *logic.Query, steps []logic.Step, effort prover.Effort) (map[int]prover.Outcome, error) {
 	outcomes := map[int]prover.Outcome{}
@@ -116,9 +114,9 @@ func (b *Backend) automate(ctx context.Context, q *logic.Query, steps []logic.St
 		return err
 	}
 	var s source
-	audits, stated := map[int]span{}, map[string]span{}
+	audits, stated := map[int]audit{}, map[string]audit{}
 	for _, id := range slices.Sorted(maps.Keys(outlines)) {
-		t := outlined(outlines[id], tactic)
+		t := outlined(outlines[id])
 		if _, ok := stated[t.statement]; !ok {
 			stated[t.statement] = s.audit(t.name(), t.String())
 		}
@@ -128,8 +126,8 @@ func (b *Backend) automate(ctx context.Context, q *logic.Query, steps []logic.St
 	if err != nil {
 		return err
 	}
-	for id, audit := range audits {
-		err := said.accepted(audit)
+	for id, a := range audits {
+		err := said.accepted(a)
 		outcomes[id] = prover.Outcome{Proved: err == nil, Spent: err != nil && strings.Contains(err.Error(), "heartbeats")}
 	}
 	return nil

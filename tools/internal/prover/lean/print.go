@@ -212,7 +212,11 @@ func (p *printer) term(t *logic.Term) phrase {
 	f := p.compose(t)
 	if len(f.text) > shortText && p.uses[t] != 1 {
 		name, vars := p.name("t"), smt.FreeVars(t)
-		p.lets = append(p.lets, "let "+name+p.binders(vars)+" : "+sortOf(t.Sort).text+" := "+f.text+";")
+		if let := "let " + name + p.binders(vars) + " : " + sortOf(t.Sort).text + " := " + f.text; p.proof.holdsWitness(t) {
+			p.proof.choices = append(p.proof.choices, let)
+		} else {
+			p.lets = append(p.lets, let+";")
+		}
 		f = call(name, p.terms(vars)...)
 	}
 	p.text[t] = f

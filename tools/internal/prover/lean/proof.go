@@ -54,7 +54,7 @@ type proof struct {
 	standins    map[string]smt.Standin
 	quantifiers map[*logic.Term]*quantifier
 	given       map[*logic.Term]string
-	choices     []string // bind the witnesses
+	choices     []string // bind the witnesses, and name long terms that hold one
 	forget      []string
 }
 
@@ -65,7 +65,14 @@ type quantifier struct {
 	suffices          string // that the body at the witnesses implies truth
 }
 
-func outlined(o *smt.Outline, tactic string) theorem {
+const (
+	// tactic decides linear arithmetic with uninterpreted functions. Only heartbeats limit it.
+	tactic = "grind (splits := 200) (gen := 100) -verbose only"
+	// unionLemmas tell it what Z3 knows of unions without being told.
+	unionLemmas = " [usr inLeft_is, usr inRight_is, usr isLeft_in, usr isRight_in]"
+)
+
+func outlined(o *smt.Outline) theorem {
 	p := &proof{printer: newPrinter(), standins: o.Standins, quantifiers: map[*logic.Term]*quantifier{}, given: map[*logic.Term]string{}}
 	p.proof = p
 	p.count(o.Goal)
@@ -95,7 +102,11 @@ func outlined(o *smt.Outline, tactic string) theorem {
 	if lines = slices.Concat(lines, p.choices, instances); len(p.forget) > 0 {
 		lines = append(lines, "clear "+strings.Join(p.forget, " "))
 	}
-	return theorem{statement: p.statement(goal), proof: " by\n  " + strings.Join(append(lines, tactic), "\n  ")}
+	t := theorem{statement: p.statement(goal), proof: " by\n  " + strings.Join(append(lines, tactic), "\n  ")}
+	if strings.Contains(t.statement+t.proof, "Union2") {
+		t.proof += unionLemmas
+	}
+	return t
 }
 
 // use returns a proof of what u gives, or nothing if a hypothesis says it already.
@@ -148,6 +159,17 @@ func (p *proof) chosen(t *logic.Term) *quantifier {
 		p.forget = append(p.forget, q.suffices)
 	}
 	return q
+}
+
+// holdsWitness reports whether t has a meaning only inside the proof.
+func (p *proof) holdsWitness(t *logic.Term) (found bool) {
+	if p != nil {
+		t.Walk(map[*logic.Term]bool{}, func(part *logic.Term) {
+			s, ok := p.standins[part.Name]
+			found = found || ok && s.Var >= 0
+		})
+	}
+	return found
 }
 
 // standin returns the name in Lean of a function that the outline made up, or "".

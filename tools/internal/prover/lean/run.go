@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
@@ -49,7 +50,8 @@ func preamble(text string) string {
 // source is a Lean file in the making, without its preamble.
 type source struct {
 	strings.Builder
-	lines int
+	lines   int
+	audited []string
 }
 
 // span is the lines of a source from first to last, counting from 1.
@@ -63,9 +65,16 @@ func (s *source) add(text string) span {
 	return span{first, s.lines}
 }
 
-// audit appends a declaration, and the question what the theorem in it rests on.
-func (s *source) audit(name, declaration string) span {
-	return s.add(declaration + "#print axioms " + name + "\n")
+// audit is a declaration whose axioms are asked for, in the nth line after the source.
+type audit struct {
+	span
+	n int
+}
+
+// audit appends the declaration of the theorem name, and will ask what it rests on.
+func (s *source) audit(name, declaration string) audit {
+	s.audited = append(s.audited, name)
+	return audit{s.add(declaration), len(s.audited)}
 }
 
 // message is something that Lean said.
@@ -75,11 +84,15 @@ type message struct {
 	Data     string
 }
 
-type messages []message
+// messages are all that Lean said of a source with that many lines.
+type messages struct {
+	list  []message
+	lines int
+}
 
 // failure returns the first error in those lines, or nil.
 func (ms messages) failure(in span) *message {
-	for _, m := range ms {
+	for _, m := range ms.list {
 		if m.Severity == "error" && in.first <= m.Pos.Line && m.Pos.Line <= in.last {
 			return &m
 		}
@@ -89,13 +102,13 @@ func (ms messages) failure(in span) *message {
 
 var axiomsPattern = lazyPattern(`^'Veripy\.\w+' (?:does not depend on any axioms|depends on axioms: \[([^\]]*)\])\s*$`)
 
-// accepted returns nil only if the audit in those lines shows a theorem that the
+// accepted returns nil only if the audit shows a theorem that the
 // kernel checked from Lean's three standard axioms. Silence is a failure.
-func (ms messages) accepted(audit span) error {
-	if m := ms.failure(audit); m != nil {
+func (ms messages) accepted(a audit) error {
+	if m := ms.failure(a.span); m != nil {
 		return errors.New(m.Data)
 	}
-	answers := slices.DeleteFunc(slices.Clone(ms), func(m message) bool { return m.Pos.Line != audit.last })
+	answers := slices.DeleteFunc(slices.Clone(ms.list), func(m message) bool { return m.Pos.Line != ms.lines+a.n })
 	if len(answers) != 1 || !axiomsPattern().MatchString(answers[0].Data) {
 		return errors.New("its axioms were not listed")
 	}
@@ -116,31 +129,35 @@ const hangLimit = 30 * time.Minute
 func run(ctx context.Context, path string, s *source, heartbeats uint64) (messages, error) {
 	before := preamble(s.String())
 	text := before + s.String()
+	// These come last, since each waits for its proof. In full, no other name can look like a standard axiom's.
+	for _, name := range s.audited {
+		text += "set_option pp.fullNames true in #print axioms " + name + "\n"
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, hangLimit, fmt.Errorf("no answer in %s", hangLimit))
 	defer cancel()
-	cmd := exec.CommandContext(ctx, path, "--stdin", "--json", "--threads=1", "-DElab.async=false", fmt.Sprint("-DmaxHeartbeats=", heartbeats))
+	cmd := exec.CommandContext(ctx, path, "--stdin", "--json", "--threads=2", fmt.Sprint("-DmaxHeartbeats=", heartbeats))
 	// These would let another library stand in for Lean's own.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LEAN_") })
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = strings.NewReader(text), &stderr
 	out, failed := cmd.Output()
 	if err := errors.Join(context.Cause(ctx), logRun(text, out)); err != nil {
-		return nil, fmt.Errorf("lean: %w", err)
+		return messages{}, fmt.Errorf("lean: %w", err)
 	}
-	var said messages
+	said := messages{lines: s.lines}
 	for line := range bytes.Lines(out) {
 		var m message
 		if err := json.Unmarshal(line, &m); err != nil {
-			return nil, fmt.Errorf("lean: unexpected output %.200q", line)
+			return messages{}, fmt.Errorf("lean: unexpected output %.200q", line)
 		}
 		if m.Pos.Line -= strings.Count(before, "\n"); m.Pos.Line < 1 && m.Severity == "error" {
-			return nil, fmt.Errorf("lean rejected the theory, which is written for version %s: %.300s", testedVersion, m.Data)
+			return messages{}, fmt.Errorf("lean rejected the theory, which is written for version %s: %.300s", testedVersion, m.Data)
 		}
-		said = append(said, m)
+		said.list = append(said.list, m)
 	}
 	// Status 1 goes with an error in the file. Any other failure is Lean's own.
-	if failed != nil && (cmd.ProcessState.ExitCode() != 1 || said.failure(span{1, s.lines + 1}) == nil) {
-		return nil, fmt.Errorf("lean stopped before it answered: %w %.300s", failed, bytes.TrimSpace(stderr.Bytes()))
+	if failed != nil && (cmd.ProcessState.ExitCode() != 1 || said.failure(span{1, math.MaxInt}) == nil) {
+		return messages{}, fmt.Errorf("lean stopped before it answered: %w %.300s", failed, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return said, nil
 }

@@ -108,7 +108,7 @@ func (b *Backend) check(ctx context.Context, text string, theorems []theorem) (*
 		s.add(fmt.Sprintf("def %s_%s_says : Prop := %s\n", t.name(), secret, t.proposition))
 	}
 	sidecar := s.add(text)
-	audits := make([]span, len(theorems))
+	audits := make([]audit, len(theorems))
 	for i, t := range theorems {
 		name := t.name() + "_" + secret
 		audits[i] = s.audit(name, fmt.Sprintf("theorem %[1]s : %[1]s_says := @%s\n", name, t.name()))

@@ -13,6 +13,7 @@ package smt
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,8 @@ type Use struct {
 	Formula *logic.Term
 	Outer   []*logic.Term // the values of FreeVars(Formula)
 	Values  []*logic.Term // the values of Formula.Vars
+
+	says *logic.Term // with its quantifiers lifted
 }
 
 // FreeVars returns the variables that are free in t, outermost first.
@@ -85,17 +88,57 @@ func (s *Solver) Outlines(ctx context.Context, q *logic.Query, steps []logic.Ste
 				continue
 			}
 			limit := max(s.budget/a.share, 1)
-			o := newOutliner(q.Builder, s.dialect.check(limit))
-			reply, err := s.Ask(ctx, s.dialect.options(a, limit, s.seed+variant)+o.script(facts, steps))
+			options, o := s.dialect.options(a, limit, s.seed+variant), newOutliner(q.Builder, s.dialect.check(limit))
+			proofs, err := s.refutations(ctx, options+o.script(facts, steps), len(o.asked))
 			if err != nil {
 				return nil, err
 			}
-			if err := o.read(reply, found); err != nil {
-				return nil, fmt.Errorf("%s: %w", s.dialect.Name, err)
+			outlines := o.read(proofs)
+			if err := s.trim(ctx, options, o, outlines); err != nil {
+				return nil, err
 			}
+			maps.Copy(found, outlines)
 		}
 	}
 	return found, nil
+}
+
+// trim drops the uses that an outline can do without. A checker that does not
+// learn from conflicts may take twice as long for each.
+func (s *Solver) trim(ctx context.Context, options string, from *outliner, outlines map[int]*Outline) error {
+	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(outlines)), func(id int) bool { return len(outlines[id].Uses) < 2 })
+	if len(ids) == 0 {
+		return nil
+	}
+	o := newOutliner(from.b, from.check)
+	for _, id := range ids {
+		o.scoped(func() {
+			for i, u := range outlines[id].Uses {
+				o.command("assert", list("!", o.print(u.says), ":named", "u"+strconv.Itoa(i)))
+			}
+			o.refute(from.lift(outlines[id].Goal), "(echo \"-\")")
+		})
+	}
+	cores, err := s.refutations(ctx, options+"(set-option :smt.core.minimize true)\n"+o.out.String()+"(set-option :smt.core.minimize false)\n", len(ids))
+	for i, r := range cores {
+		if r == nil {
+			continue
+		}
+		var kept []Use
+		for j, u := range outlines[ids[i]].Uses {
+			if slices.Contains(r.core, "u"+strconv.Itoa(j)) {
+				kept = append(kept, u)
+			}
+		}
+		outlines[ids[i]].Uses = kept
+	}
+	return err
+}
+
+// refute asks for a refutation of the negated goal, ending with the command proof.
+func (o *outliner) refute(goal *logic.Term, proof string) {
+	o.command("assert", list("not", o.print(goal)))
+	o.out.WriteString(o.check + "(get-unsat-core)\n" + proof + "\n")
 }
 
 // outliner writes one script and reads its reply.
@@ -149,8 +192,7 @@ func (o *outliner) walk(steps []logic.Step) {
 		case s.Goal != nil:
 			o.scoped(func() {
 				o.tie(s.Goal, false)
-				o.command("assert", list("not", o.print(o.lift(s.Goal))))
-				o.out.WriteString(o.check + "(get-unsat-core)\n(get-proof)\n")
+				o.refute(o.lift(s.Goal), "(get-proof)")
 				o.asked = append(o.asked, asked{s.ID, s.Goal})
 			})
 		default:
@@ -168,7 +210,7 @@ func (o *outliner) give(fact *logic.Term) {
 	case logic.Forall:
 		o.tie(fact.Args[0], true)
 		body, values, triggers := o.opened(fact)
-		o.assert(axiom{Use{Given, fact, nil, values}, fact.Vars}, body, triggers)
+		o.assert(axiom{Use{Rule: Given, Formula: fact, Values: values}, fact.Vars}, body, triggers)
 	default:
 		o.tie(fact, true)
 		o.assert(axiom{Use: Use{Rule: Given, Formula: fact}}, o.lift(fact), nil)
@@ -285,7 +327,7 @@ func (o *outliner) tie(t *logic.Term, holds bool) {
 		for i, v := range t.Vars {
 			body = o.b.Replace(body, v, o.standin(t, i))
 		}
-		o.assert(axiom{Use{Witness, t, outer, nil}, outer}, o.b.Implies(body, truth), [][]*logic.Term{{truth}})
+		o.assert(axiom{Use{Rule: Witness, Formula: t, Outer: outer}, outer}, o.b.Implies(body, truth), [][]*logic.Term{{truth}})
 		return
 	}
 	body, values, triggers := o.opened(t)
@@ -294,13 +336,14 @@ func (o *outliner) tie(t *logic.Term, holds bool) {
 			triggers[i] = append(triggers[i], truth)
 		}
 	}
-	o.assert(axiom{Use{Instance, t, outer, values}, slices.Concat(outer, t.Vars)}, o.b.Implies(truth, body), triggers)
+	o.assert(axiom{Use{Rule: Instance, Formula: t, Outer: outer, Values: values}, slices.Concat(outer, t.Vars)}, o.b.Implies(truth, body), triggers)
 }
 
 // assert names an assertion by its number: as a member of unsatisfiable cores if
 // it has no variables, and otherwise as a quantifier.
 func (o *outliner) assert(a axiom, body *logic.Term, triggers [][]*logic.Term) {
 	name := "a" + strconv.Itoa(len(o.axioms))
+	a.says = body
 	if o.axioms = append(o.axioms, a); len(a.vars) == 0 {
 		o.command("assert", list("!", o.print(body), ":named", name))
 		return

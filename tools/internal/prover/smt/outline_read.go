@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"context"
 	"fmt"
 	"math/big"
 	"slices"
@@ -37,26 +38,50 @@ func readForms(text string) []*form {
 	return open[0].list
 }
 
-// read adds to found the outlines in the reply to the script. For each goal, that
-// holds the answer, a count of steps, a core and a proof, or errors for those two.
-func (o *outliner) read(reply string, found map[int]*Outline) error {
-	const parts = 4
-	forms := readForms(reply)
-	if len(forms) != parts*len(o.asked) {
-		return fmt.Errorf("unexpected reply %.200q", reply)
+// refutation is Z3's reason for an answer of unsat.
+type refutation struct {
+	core  []string
+	proof *form
+}
+
+// refutations runs a script that asks for n of them. One is nil if Z3 found none.
+func (s *Solver) refutations(ctx context.Context, script string, n int) ([]*refutation, error) {
+	reply, err := s.Ask(ctx, script)
+	if err != nil {
+		return nil, err
 	}
+	const parts = 4 // the answer, a count of steps, then a core and a proof, or errors for those two
+	forms := readForms(reply)
+	if len(forms) != parts*n {
+		return nil, fmt.Errorf("%s: unexpected reply %.200q", s.dialect.Name, reply)
+	}
+	out := make([]*refutation, n)
+	for i := range out {
+		if forms[parts*i].atom == "unsat" {
+			out[i] = &refutation{proof: forms[parts*i+3]}
+			for _, name := range forms[parts*i+2].list {
+				out[i].core = append(out[i].core, name.atom)
+			}
+		}
+	}
+	return out, nil
+}
+
+// read returns the outlines of the script's goals, by ID.
+func (o *outliner) read(refutations []*refutation) map[int]*Outline {
+	found := map[int]*Outline{}
 	for i, a := range o.asked {
-		if forms[parts*i].atom != "unsat" {
+		if refutations[i] == nil {
 			continue
 		}
 		r := proofReader{outliner: o, named: map[string]*form{}, terms: map[*form]*logic.Term{}, seen: map[string]bool{}}
-		for _, name := range forms[parts*i+2].list {
-			r.add(name.atom, nil)
+		for _, name := range refutations[i].core {
+			r.add(name, nil)
 		}
-		r.scan(forms[parts*i+3])
+		r.scan(refutations[i].proof)
 		found[a.id] = &Outline{a.goal, r.found, o.standins}
 	}
-	return nil
+	return found
 }
 
 // proofReader collects the instances in one proof. It drops any that it cannot read.
@@ -119,7 +144,7 @@ func (r *proofReader) add(name string, bound map[string]*logic.Term) {
 		return
 	}
 	a := r.axioms[n]
-	terms := slices.Concat(a.Outer, a.Values)
+	terms := slices.Concat([]*logic.Term{a.says}, a.Outer, a.Values)
 	for _, v := range a.vars {
 		value := bound["x"+strconv.Itoa(v.N)]
 		if value == nil || value.Sort != v.Sort {
@@ -132,7 +157,7 @@ func (r *proofReader) add(name string, bound map[string]*logic.Term) {
 	}
 	if !r.seen[name] {
 		r.seen[name] = true
-		r.found = append(r.found, Use{a.Rule, a.Formula, terms[:len(a.Outer)], terms[len(a.Outer):]})
+		r.found = append(r.found, Use{a.Rule, a.Formula, terms[1 : 1+len(a.Outer)], terms[1+len(a.Outer):], terms[0]})
 	}
 }
 
