@@ -114,7 +114,8 @@ func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) err
 	if len(pairs) == 0 {
 		return nil
 	}
-	lemmas := slices.Concat(c.versions[0].session.Program().Lemmas, c.versions[1].session.Program().Lemmas)
+	c.versions[1].session.Adopt(c.versions[0].session)
+	lemmas := c.versions[1].session.Program().Lemmas
 	unseen := map[*ir.Func]string{}
 	for _, p := range pairs {
 		p.python, p.lemmas = options.Config.Python(), lemmas

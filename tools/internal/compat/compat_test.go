@@ -15,6 +15,9 @@ import (
 	pb "github.com/veripy/rules_veripy/tools/proto"
 )
 
+// smallBudget is for proofs that must fail, and would otherwise spend a whole one.
+const smallBudget = 300_000
+
 // write puts files in a new folder, and returns that.
 func write(t testing.TB, files map[string]string) string {
 	t.Helper()
@@ -55,7 +58,9 @@ func tools(t testing.TB) pipeline.Options {
 
 func run(t testing.TB, changes []*compat.Change, options compat.Options) *pb.Report {
 	t.Helper()
+	budget := options.Config.Budget
 	options.Options = tools(t)
+	options.Config.Budget = budget
 	r := report.New("compat", options.Config)
 	for _, c := range changes {
 		start := len(r.Functions)
@@ -108,7 +113,11 @@ func TestPairs(t *testing.T) {
 			t.Run(strings.TrimSuffix(filepath.Base(path), ".txt")+"/"+name, func(t *testing.T) {
 				t.Parallel()
 				dir := write(t, map[string]string{"old.py": old, "new.py": updated})
-				wantVerdicts(t, compare(t, dir, "old.py", "new.py", compat.Options{Functions: []string{name}}), want)
+				options := compat.Options{Functions: []string{name}}
+				if strings.HasPrefix(want, "INCONCLUSIVE") {
+					options.Config.Budget = smallBudget
+				}
+				wantVerdicts(t, compare(t, dir, "old.py", "new.py", options), want)
 			})
 		}
 	}

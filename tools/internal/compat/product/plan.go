@@ -1,6 +1,7 @@
 package product
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -29,7 +30,7 @@ func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try Trial) iter.Seq[*Pro
 			base := Plan{Twins: twins, abstract: abstract}
 			apart := l.Build(c, base)
 			loopless := apart.shapes == [2]string{}
-			if loopless && !yield(apart) {
+			if loopless && (!yield(apart) || Effectful(c.Funcs[0]) && !apart.abstract) {
 				return
 			}
 			inStep, loose := l.inStep(c, base, apart, try)
@@ -56,10 +57,10 @@ func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try Trial) iter.Seq[*Pro
 	}
 }
 
-// inStep returns the products whose loops keep in step, those first in which the
-// most relations hold, and a plan in which they do not.
+// inStep returns the products whose loops keep in step, the simplest first and then
+// those in which the most relations hold; and a plan in which they do not.
 func (l *Linker) inStep(c *Case, base Plan, apart *Product, try Trial) (viable []*Product, loose *Plan) {
-	relations := map[*Product]int{}
+	size, relations := map[*Product]int{}, map[*Product]int{}
 	for plan := range l.alignments(c, base, apart) {
 		plans := []Plan{plan, plan, plan, plan}
 		plans[1].rest, plans[2].peel[0], plans[3].peel[1] = restIteration, true, true
@@ -67,7 +68,7 @@ func (l *Linker) inStep(c *Case, base Plan, apart *Product, try Trial) (viable [
 		for i, variant := range plans {
 			p := l.Build(c, variant)
 			inStep, held := try(p)
-			if relations[p] = held; inStep {
+			if size[p], relations[p] = len(plan.expand), held; inStep {
 				viable = append(viable, p)
 			}
 			if inStep && i == 0 {
@@ -79,7 +80,7 @@ func (l *Linker) inStep(c *Case, base Plan, apart *Product, try Trial) (viable [
 			loose = &plan
 		}
 	}
-	slices.SortStableFunc(viable, func(p, q *Product) int { return relations[q] - relations[p] })
+	slices.SortStableFunc(viable, func(p, q *Product) int { return cmp.Or(size[p]-size[q], relations[q]-relations[p]) })
 	return viable[:min(len(viable), maxAlignments)], loose
 }
 
@@ -114,7 +115,7 @@ func (l *Linker) alignments(c *Case, base Plan, apart *Product) iter.Seq[Plan] {
 		for size := 1; size <= 3; size++ {
 			for _, x := range options[0] {
 				for _, y := range options[1] {
-					if len(x.sites)+len(y.sites) == size && x.shape == y.shape && x.shape != "" &&
+					if len(x.sites)+len(y.sites) == size && x.shape == y.shape && x.shape != "" && !callAlike(x.sites, y.sites) &&
 						(apart.shapes[0] != apart.shapes[1] || x.shape != apart.shapes[0]) && !offer(slices.Concat(x.sites, y.sites)...) {
 						return
 					}
@@ -125,6 +126,13 @@ func (l *Linker) alignments(c *Case, base Plan, apart *Product) iter.Seq[Plan] {
 			offer()
 		}
 	}
+}
+
+// callAlike reports whether xs and ys call one built-in, whose contract then says more than its loop.
+func callAlike(xs, ys []*ir.Node) bool {
+	return slices.ContainsFunc(xs, func(x *ir.Node) bool {
+		return x.Op == ir.Call && slices.ContainsFunc(ys, func(y *ir.Node) bool { return y.Op == ir.Call && x.Func.ID == y.Func.ID })
+	})
 }
 
 func set(nodes []*ir.Node) map[*ir.Node]bool {
