@@ -45,7 +45,7 @@ func (g *generator) contract(n *ir.Node, args []term, recursive bool) term {
 		known.promise = nil
 		g.declare(end.result, f.Result.Type)
 	case done && known.depth <= g.active[f] && (known.unfolded || !unfold):
-	case deterministic(f) && !recursive && end.result.Free == 0 && g.allTyped(f, args):
+	case deterministic(f) && !recursive && g.allTyped(f, args):
 		known = expansion{g.active[f], unfold, g.everywhere(end, unfold)}
 		g.remember(end.result, known)
 	default:
@@ -86,13 +86,18 @@ func (g *generator) unfolds(f *ir.Func) bool {
 // alone, so that they serve every path and every quantifier that makes the call.
 func (g *generator) everywhere(end ending, unfold bool) term {
 	saved, st, steps := g.context, g.st, g.steps
-	g.st, g.steps, g.bound = state{pc: &path{all: g.True}, env: slices.Clone(st.env)}, nil, nil
+	g.st, g.steps = state{pc: &path{all: g.True}, env: slices.Clone(st.env)}, nil
+	if end.result.Free == 0 {
+		g.bound = nil
+	}
 	for _, c := range g.act.fn.Requires {
 		g.branch(g.clause(c, true))
 	}
 	promise := g.promise(end, unfold)
+	// A loop's invariants are proved only for the values that a binder reaches.
+	loops := end.result.Free != 0 && slices.ContainsFunc(g.steps, func(s step) bool { return s.kind == scope })
 	for _, s := range g.steps {
-		if s.kind == checked || s.kind == fact {
+		if !loops && (s.kind == checked || s.kind == fact) {
 			s.kind = truth
 		}
 		steps = append(steps, s)

@@ -128,6 +128,8 @@ func (g *generator) surelyTyped(x term, t *ir.Type) bool {
 		sure = g.surelyTyped(x.Args[0], t) && g.surelyTyped(x.Args[1], t)
 	case logic.Slice:
 		sure = g.surelyTyped(x.Args[0], t)
+	case logic.At: // out of range, it can be chosen so too
+		sure = !t.Contains(func(u *ir.Type) bool { return u == ir.Never }) && g.surelyTyped(x.Args[0], ir.ListOf(t))
 	default:
 		v, ok := g.value(x, t)
 		sure = ok && !slices.ContainsFunc(t.Args, restricted) && inRange(v, t)
