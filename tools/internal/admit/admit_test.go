@@ -164,15 +164,15 @@ def f(xs: list[int], limit: int | None) -> list[int]:
 func TestAStubsContractIsProvedOfAnAdmittedBodyAndElseAssumed(t *testing.T) {
 	entries := fixture.New(map[string]string{
 		"m.py": "def count(n):\n    i = 0\n    while i < n:\n        i += 1\n    return i\ndef size(path):\n    return len(open(path).read())\n",
-		"m.contracts.pyi": "#@ ensures result >= 0\n#@ loop 1 invariant i >= 0\ndef count(n: int) -> int: ...\n" +
+		"m.contracts.pyi": "#@ ensures result >= 0\n#@ loop 1 invariant i >= 0\ndef count(n: int) -> int:\n    while ...:\n        #@ proof abs(i)\n        ...\n" +
 			"#@ ensures result >= 0\ndef size(path: str) -> int: ...\n",
 	}).Module("m", false)
 	if len(entries) != 2 || entries[0].Func == nil || entries[1].Func == nil {
 		t.Fatalf("entries: %+v", entries)
 	}
 	count, size := entries[0].Func, entries[1].Func
-	if count.Origin != ir.User || !count.Body.Any(func(n *ir.Node) bool { return n.Loop != nil && len(n.Loop.Invariants) == 1 }) {
-		t.Errorf("the loop lacks the stub's invariant:\n%s", count)
+	if count.Origin != ir.User || !count.Body.Any(func(n *ir.Node) bool { return n.Loop != nil && len(n.Loop.Invariants) == 1 && n.Has(ir.Ghost) }) {
+		t.Errorf("the loop lacks the stub's invariant or proof line:\n%s", count)
 	}
 	if size.Origin != ir.Assumed || size.Body != nil || len(entries[1].Diagnostics) != 1 {
 		t.Errorf("size is not assumed, with a note why: %+v", entries[1])

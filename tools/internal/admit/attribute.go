@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"cmp"
 	"maps"
 	"math/big"
 	"slices"
@@ -224,6 +225,9 @@ func (l *lowerer) superBase(e syntax.Expr) (base *class, ok bool) {
 		panic(l.refusal("unsupported-super", "call it in the body of a method", "`super()` has no object here"))
 	}
 	fn := l.inst.fn
+	if c := cmp.Or(l.inst.class, fn.class); c.foreign != nil {
+		panic(l.because(c.foreign, "the class `"+c.name+"`"))
+	}
 	explicit := len(call.Args) == 2 && l.static(call.Args[0]) == entity(fn.class) && closure.Dotted(call.Args[1]) == fn.params[0].name
 	if len(call.Args) > 0 && !explicit || l.scope.lookup(fn.params[0].name).stores > 1 {
 		panic(l.refusal("unsupported-super", "write super()", "this `super` is not modelled"))

@@ -24,8 +24,9 @@ type class struct {
 	setters map[string]*global
 
 	kind      classKind
-	options   map[string]bool // of @dataclass, if it has that decorator itself
-	abstract  bool            // its metaclass is ABCMeta
+	options   map[string]bool  // of @dataclass, if it has that decorator itself
+	abstract  bool             // its metaclass is ABCMeta
+	foreign   *diag.Diagnostic // why its instances and what it inherits are not modelled
 	protocol  bool
 	borrowed  []string // see mixinMethods
 	mixin     *ir.Type // of an enumeration whose members are also ints or strs
@@ -146,23 +147,34 @@ func (l *lowerer) inherit(c *class) {
 				parents = append(parents, base.exception)
 			}
 			c.base, c.kind, c.abstract = base, base.kind, c.abstract || base.abstract
+			c.foreign = cmp.Or(c.foreign, base.foreign)
 		case builtinException(string(name)) != nil:
 			parents = append(parents, builtinException(string(name)))
 		default:
-			panic(l.refusal("unsupported-base", "hold the object in an attribute instead", "the base `%s` of `%s` is not modelled", syntax.Unparse(e), c.name))
+			c.foreign = l.refusal("unsupported-base", "hold the object in an attribute instead", "the base `%s` of `%s` is not modelled", syntax.Unparse(e), c.name)
+			if !leavesMethodsAlone(string(name)) {
+				panic(c.foreign)
+			}
 		}
 	}
 	// Among exceptions, a user's base must come first, so that its __init__ is the one that runs.
 	userFirst := c.base == nil || len(parents) > 0 && parents[0] == c.base.exception
-	if bases > 1 || len(parents) > 0 && !userFirst || len(parents) > 0 && c.kind != plainClass && c.kind != exceptionClass {
-		panic(l.refusal("unsupported-multiple-inheritance", "inherit from one class", "`%s` has several bases", c.name))
+	exceptional := len(parents) > 0
+	if bases > 1 || exceptional && (!userFirst || c.kind != plainClass && c.kind != exceptionClass) || c.borrowed != nil && (bases > 0 || exceptional) {
+		c.foreign = l.refusal("unsupported-multiple-inheritance", "inherit from one class", "`%s` has several bases", c.name)
 	}
-	if c.borrowed != nil && (bases > 0 || len(parents) > 0) {
-		panic(l.refusal("unsupported-multiple-inheritance", "inherit from one class", "`%s` has several bases", c.name))
+	if c.foreign != nil && (c.kind != plainClass || exceptional) {
+		panic(c.foreign)
 	}
-	if len(parents) > 0 {
+	if exceptional {
 		c.kind, c.exception = exceptionClass, ir.ClassOf(c.unit.module.Name, c.name, parents...)
 	}
+}
+
+// leavesMethodsAlone reports whether the defs of a subclass of this standard class stay as they are written.
+func leavesMethodsAlone(base string) bool {
+	return slices.Contains(strings.Fields("dict list set frozenset tuple str bytes int float typing.Dict typing.List typing.IO typing.TextIO "+
+		"typing.BinaryIO collections.OrderedDict io.RawIOBase io.TextIOBase io.BufferedIOBase logging.Handler"), base)
 }
 
 // mixinMethods lists the methods that an abstract container of the standard
@@ -255,6 +267,9 @@ func (l *lowerer) inherited(c *class, name string) *global {
 	add(&l.needs.attributes, patchKey{anyClass{}, name})
 	for _, k := range c.lineage() {
 		add(&l.needs.attributes, patchKey{k, name})
+	}
+	if c.foreign != nil && c.members[name] == nil {
+		panic(l.because(c.foreign, "the class `"+c.name+"`"))
 	}
 	g, _ := c.find(name)
 	return g

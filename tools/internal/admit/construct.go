@@ -241,7 +241,7 @@ func (l *lowerer) initBody(body []syntax.Stmt) *ir.Node {
 	in := l.inst
 	split := firstWholeUse(in.fn, l.self().static.(*building))
 	in.cut = split < len(body)
-	before := l.block(body[:split])
+	before := l.cited(l.entryProofs(), body[:split])
 	if !in.cut || in.partial || l.env == nil {
 		return before
 	}

@@ -79,6 +79,9 @@ func (l *lowerer) declareMutations(def *syntax.FunctionDef, u *unit) {
 				continue
 			}
 			p := l.paramNamed(closure.Dotted(e))
+			if p != nil && isUnseen(p.Var.Type) && !holdsMutable(p.Var.Type) {
+				panic(l.unseenUse(e))
+			}
 			if p == nil || !holdsMutable(p.Var.Type) && l.inst.declared {
 				panic(u.refusal(e, "contract-malformed", "list parameters that hold a list, dict, set, bytearray or object", "`%s` is not a parameter that can change", closure.Dotted(e)))
 			}

@@ -36,7 +36,7 @@ func (l *lowerer) generatorBody(def *syntax.FunctionDef) *ir.Node {
 		l.scope.names["yielded"] = l.yielded // for invariants
 	}
 	start := l.assign(l.yielded, def.Span, ir.New(ir.MakeSeq, ir.ListOf(ir.Never)), l.inst.f.Result.Type)
-	body := l.sequence([]*ir.Node{start, l.block(def.Body)})
+	body := l.sequence([]*ir.Node{start, l.cited(l.entryProofs(), def.Body)})
 	if slices.ContainsFunc(body.Escapes(nil), func(e ir.Exception) bool { return e.Class.Extends(ir.Builtin("StopIteration")) }) {
 		panic(l.refusal("unsupported-yield", "return instead", "StopIteration may be raised inside this generator"))
 	}

@@ -148,7 +148,11 @@ func (s *Session) declaredRequest(fn *function) request {
 	for i, p := range fn.explicit() {
 		l.span = spanOf(p.at)
 		if i == 0 && fn.takesSelf() {
-			r.types = append(r.types, l.receivers(fn))
+			self, outer := Unseen(), l.frame
+			if why := catch(func() { self = l.receivers(fn) }); why != nil {
+				p.shape, l.frame = &shape{form: unknownForm, why: why}, outer
+			}
+			r.types = append(r.types, self)
 			continue
 		}
 		l.sample(p.shape, r.typeArgs)
@@ -200,6 +204,7 @@ func (l *lowerer) lowerFunction() {
 	if contract != fn.def && optsIn(fn.def) {
 		panic(contractUnit.refusal(contract, "contract-misplaced", "keep the contract in one file", "`%s` has contract lines in both its source and its stub", fn.name))
 	}
+	l.checkOutline()
 	l.resultType()
 	l.openScope()
 	l.declareMutations(contract, contractUnit)
@@ -212,7 +217,8 @@ func (l *lowerer) lowerFunction() {
 	}
 	l.frame = start
 	assumable := contractUnit.origin == ir.Assumed && len(contract.Clauses) > 0 && !in.infers
-	if why != nil && !assumable {
+	// A fault in the stub's own lines is no reason to take its word.
+	if why != nil && (!assumable || fn.unit.origin != ir.Assumed && why.Pos.File == contractUnit.file.Path) {
 		panic(why)
 	}
 	if why != nil {
@@ -335,7 +341,7 @@ func (l *lowerer) functionBody() *ir.Node {
 	} else if l.inst.fn.generator {
 		body = l.generatorBody(def)
 	} else {
-		body = l.block(def.Body)
+		body = l.cited(l.entryProofs(), def.Body)
 	}
 	if l.env == nil {
 		return body

@@ -41,7 +41,7 @@ func (l *lowerer) whileLoop(written syntax.Stmt, s *syntax.While) *ir.Node {
 	head, done, breaks := l.repeat(written, counter, func() (no env) {
 		var yes env
 		cond, yes, no = l.test(s.Test)
-		body, l.env = l.under(yes, func() *ir.Node { return l.block(s.Body) })
+		body, l.env = l.under(yes, func() *ir.Node { return l.loopBody(written, s.Body) })
 		return no
 	})
 	l.env = head
@@ -81,7 +81,7 @@ func (l *lowerer) forLoop(s *syntax.For) *ir.Node {
 		head := l.env
 		element = l.at(s.Iter, func() *ir.Node { return keep.rewrite(it.at(counter.Load())) })
 		bind := l.at(s.Target, func() *ir.Node { return l.bind(s.Target, element) })
-		body = l.sequence([]*ir.Node{bind, l.block(s.Body)})
+		body = l.sequence([]*ir.Node{bind, l.loopBody(s, s.Body)})
 		return head
 	})
 	l.env = head
@@ -221,9 +221,9 @@ func (l *lowerer) describeLoop(s syntax.Stmt, clauses []*syntax.Clause, counter 
 		}
 	}
 	u := l.unit
-	if stub, stubUnit := l.inst.fn.contract(); stub != l.inst.fn.def {
-		number := slices.Index(loopsOf(l.inst.fn.def), s) + 1
-		clauses, u = slices.DeleteFunc(slices.Clone(stub.Clauses), func(c *syntax.Clause) bool { return c.Loop != number }), stubUnit
+	if l.outline() != nil {
+		clauses, _ = l.outlined(s)
+		u = u.module.stub
 	}
 	if len(clauses) == 0 {
 		return loop

@@ -71,6 +71,9 @@ func (c *class) reachesBusy(seen map[*class]bool) bool {
 }
 
 func (l *lowerer) layOut(c *class) *ir.Type {
+	if c.foreign != nil {
+		panic(c.foreign)
+	}
 	decl := ir.Decl{Module: c.unit.module.Name, Name: c.name}
 	switch c.kind {
 	case enumClass:

@@ -1,14 +1,17 @@
 package closure
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // IsBuiltin reports whether a supported Python has a built-in of this name.
-func IsBuiltin(name string) bool { return listed(builtins, name) }
+func IsBuiltin(name string) bool { return builtinSet.has(builtins, name) }
 
 // IsStandard reports whether a dotted name is in a supported Python's standard library.
 func IsStandard(name string) bool {
 	top, _, _ := strings.Cut(name, ".")
-	return listed(standard, top)
+	return standardSet.has(standard, top)
 }
 
 // standardExports returns what a star import of a standard module binds, if that is known.
@@ -22,17 +25,22 @@ func standardExports(module string) []string {
 	return nil
 }
 
-func listed(list, name string) bool {
-	for at := 0; name != ""; {
-		i := strings.Index(list[at:], name)
-		if i < 0 {
-			break
+// wordSet is the words of a text, gathered on first use.
+type wordSet struct {
+	once  sync.Once
+	words map[string]bool
+}
+
+var builtinSet, standardSet wordSet
+
+func (s *wordSet) has(text, word string) bool {
+	s.once.Do(func() {
+		s.words = make(map[string]bool, len(text)/6)
+		for w := range strings.FieldsSeq(text) {
+			s.words[w] = true
 		}
-		if at += i + len(name); list[at-len(name)-1] <= ' ' && list[at] <= ' ' {
-			return true
-		}
-	}
-	return false
+	})
+	return s.words[word]
 }
 
 const builtins = `

@@ -189,7 +189,7 @@ class Shape(ABC):
         self.marks: list[int] = []
 
     @abstractmethod
-    def sides(self) -> int: ...  ### unsupported-abstract
+    def sides(self) -> int: ...  ### type-mismatch
 
     @classmethod
     def kind(cls) -> str:
@@ -262,8 +262,20 @@ class Magic:
 class Meta(metaclass=type):  ### unsupported-metaclass
     def f(self) -> None: ...
 
-class Both(Triangle, Link):  ### unsupported-multiple-inheritance
-    def f(self) -> None: ...
+class Both(Triangle, Link):
+    def f(self) -> int:
+        return self.value  ### unsupported-multiple-inheritance
+
+class Table(dict[str, int]):
+    @staticmethod
+    def key(name: str) -> str:
+        return name.lower()
+
+    def size(self) -> int:
+        return len(self)  ### unsupported-base
+
+def abstract() -> None:
+    Shape(1)  ### unsupported-abstract
 
 class Sized(Protocol):
     size: int
