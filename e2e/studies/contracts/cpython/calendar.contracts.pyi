@@ -1,0 +1,13 @@
+# @ ensures result == (year % 400 == 0 if year % 100 == 0 else year % 4 == 0)
+def isleap(year: int) -> bool: ...
+
+# @ verified
+def leapdays(y1: int, y2: int) -> int: ...
+
+# @ requires 1 <= month <= 12
+# @ ensures 1 <= result[1] <= 12 and 12 * result[0] + result[1] == 12 * year + month + 1
+def _nextmonth(year: int, month: int) -> tuple[int, int]: ...
+
+# @ requires 1 <= month <= 12
+# @ ensures 1 <= result[1] <= 12 and _nextmonth(result[0], result[1]) == (year, month)
+def _prevmonth(year: int, month: int) -> tuple[int, int]: ...

@@ -1,0 +1,3 @@
+# @ ensures len(result) == len(string)
+# @ ensures forall i in range(len(string)) :: result[i] == ("_" if string[i] in ".- " else string[i])
+def _normalize_string(string: str) -> str: ...
