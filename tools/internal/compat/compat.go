@@ -145,6 +145,7 @@ func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) err
 		if err := pipeline.Recover(func() error { return p.decide(ctx) }); err != nil {
 			return fmt.Errorf("%s: %w", report.Name(p.Function), err)
 		}
+		c.realPaths(p.Diagnostics)
 		return nil
 	})
 }

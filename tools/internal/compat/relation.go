@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/compat/product"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -48,15 +50,9 @@ func (c *Change) relate(ctx context.Context, names [2]string, pairs []*pair, opt
 			return err
 		}
 		for _, v := range verdicts {
-			for _, d := range v.Diagnostics {
-				if rest, old := strings.CutPrefix(d.File, oldModule+":"); old {
-					d.File = c.OldLabel + rest
-				} else {
-					d.File = strings.TrimPrefix(d.File, newModule+":")
-				}
-			}
 			if v.Name == report.ModuleEntry {
 				r.Errors = append(r.Errors, v.Diagnostics...)
+				c.realPaths(v.Diagnostics)
 			}
 		}
 		for _, p := range pairs {
@@ -89,6 +85,18 @@ func (c *Change) relationProject(names [2]string, path string, options Options) 
 	return &pipeline.Project{Config: options.Config, Files: files, Modules: []string{relationModule, oldModule, newModule}}, nil
 }
 
+// realPaths points diagnostics about a relation's project at the user's files.
+func (c *Change) realPaths(diagnostics []*pb.Diagnostic) {
+	for _, d := range diagnostics {
+		if rest, old := strings.CutPrefix(d.File, oldModule+":"); old {
+			d.File = c.OldLabel + rest
+		} else {
+			d.File = strings.TrimPrefix(d.File, newModule+":")
+		}
+		c.realPaths(d.Notes)
+	}
+}
+
 func (p *pair) findRelation(a *pipeline.Admission, verdicts []*pb.Function) {
 	found := &relation{program: a.Program}
 	for i, e := range a.Entries {
@@ -116,7 +124,7 @@ func (p *pair) byRelation(ctx context.Context) (bool, error) {
 	for _, v := range rel.verdicts {
 		if v.Status != pb.Status_PROVED {
 			proved, err := reject("relation-not-proved", "the relation needs %s, which is %s", report.Name(v), strings.ToLower(v.Status.String()))
-			p.open = append(p.open, v.Diagnostics...)
+			p.open = append(p.open, proto.CloneOf(v).Diagnostics...)
 			return proved, err
 		}
 	}
