@@ -47,7 +47,9 @@ func attempts(effort prover.Effort) []attempt {
 func Z3() *Dialect {
 	const count = "(get-info :rlimit)\n"
 	return &Dialect{
-		Name: "z3", args: []string{"-in"}, begin: count, warm: "(set-option :rlimit 0)\n(set-option :smt.arith.solver 6)\n(set-option :smt.arith.nl true)\n(set-option :smt.case_split 1)\n(declare-sort Warm 0)\n",
+		Name: "z3", args: []string{"-in"}, begin: count,
+		warm: "(set-option :rlimit 0)\n(set-option :auto_config false)\n(set-option :smt.arith.solver 6)\n(set-option :smt.arith.nl true)\n" +
+			"(set-option :smt.case_split 1)\n(set-option :smt.mbqi true)\n(set-option :smt.random_seed 0)\n(declare-sort Warm 0)\n",
 		options: func(a attempt, _ uint64, seed int) string {
 			arithmetic, cases := 2, 1 // the simpler solver is a fifth quicker on linear goals
 			if a.Native || a.other {
@@ -56,7 +58,7 @@ func Z3() *Dialect {
 			if a.other {
 				cases = 3
 			}
-			return fmt.Sprintf("(set-option :auto_config false)\n(set-option :smt.mbqi %t)\n(set-option :smt.arith.nl %t)\n"+
+			return fmt.Sprintf("(set-option :smt.mbqi %t)\n(set-option :smt.arith.nl %t)\n"+
 				"(set-option :smt.arith.solver %d)\n(set-option :smt.case_split %d)\n(set-option :smt.random_seed %d)\n",
 				a.models, a.Native, arithmetic, cases, seed)
 		},

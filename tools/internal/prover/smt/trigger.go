@@ -120,9 +120,11 @@ func cover(candidates []*logic.Term, vars uint64) (triggers [][]*logic.Term) {
 			triggers = append(triggers, []*logic.Term{t})
 		}
 	}
-	if triggers != nil {
+	// A term that only a call can supply may never turn up, so the parts are offered too.
+	if slices.ContainsFunc(triggers, func(t []*logic.Term) bool { return t[0].Op != logic.Apply }) {
 		return triggers
 	}
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(t *logic.Term) bool { return t.Free&vars == vars })
 	var extend func(chosen []*logic.Term, missing uint64)
 	extend = func(chosen []*logic.Term, missing uint64) {
 		if missing == 0 {
