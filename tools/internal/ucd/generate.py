@@ -1,6 +1,7 @@
 """Prints the running interpreter's Unicode tables, in the form that ucd.go reads."""
 
 import importlib
+import itertools
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -27,7 +28,7 @@ def print_set(name: str, test: Callable[[str], bool]) -> None:
             edges[-1] = code + 1
         else:
             edges += [code, code + 1]
-    print(name, *(b - a for a, b in zip(edges, edges[1:], strict=False)))
+    print(name, *(b - a for a, b in itertools.pairwise(edges)))
 
 
 def print_map(name: str, pairs: Iterable[tuple[str, str]]) -> None:

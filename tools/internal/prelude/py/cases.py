@@ -60,24 +60,24 @@ def is_recasing(s: list[int], out: list[int], how: int) -> bool:
     )
 
 
-#@ requires len(s) == len(out) and (how > CASEFOLD or forall c in out :: settled(c, how))
-#@ requires forall i in range(len(s)) :: out[i] == s[i] or (
-#@     is_ascii_letter(out[i]) and (is_ascii_letter(s[i]) or s[i] >= 128)
-#@ )
-#@ ensures is_recasing(s, out, how)
+# @ requires len(s) == len(out) and (how > CASEFOLD or forall c in out :: settled(c, how))
+# @ requires forall i in range(len(s)) :: out[i] == s[i] or (
+# @     is_ascii_letter(out[i]) and (is_ascii_letter(s[i]) or s[i] >= 128)
+# @ )
+# @ ensures is_recasing(s, out, how)
 def only_letters_change(s: list[int], out: list[int], how: int) -> None:
     pass
 
 
-#@ requires LOWER <= how <= CAPITALIZE
-#@ ensures is_recasing(codes(s), codes(result), how)
-#@ ensures (forall c in codes(s) :: c < 128 or how <= CASEFOLD and settled(c, how)) ==> (
-#@     codes(result) == ascii_recased(codes(s), how)
-#@ )
+# @ requires LOWER <= how <= CAPITALIZE
+# @ ensures is_recasing(codes(s), codes(result), how)
+# @ ensures (forall c in codes(s) :: c < 128 or how <= CASEFOLD and settled(c, how)) ==> (
+# @     codes(result) == ascii_recased(codes(s), how)
+# @ )
 def recased(s: str, how: int) -> str:
     points = codes(s)
     if all(c < 128 or how <= CASEFOLD and settled(c, how) for c in points):
-        #@ proof only_letters_change(points, ascii_recased(points, how), how)
+        # @ proof only_letters_change(points, ascii_recased(points, how), how)
         return from_codes(ascii_recased(points, how))
     out = table_recased(s, how)
     if is_recasing(points, codes(out), how):

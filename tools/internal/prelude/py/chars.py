@@ -92,7 +92,16 @@ def is_ascii_space(c: int) -> bool:
 def is_space(c: int) -> bool:
     if c < 128:
         return 9 <= c <= 13 or 28 <= c <= 32
-    return 0x2000 <= c <= 0x200A or c in (0x85, 0xA0, 0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000)
+    return 0x2000 <= c <= 0x200A or c in (
+        0x85,
+        0xA0,
+        0x1680,
+        0x2028,
+        0x2029,
+        0x202F,
+        0x205F,
+        0x3000,
+    )
 
 
 def is_ascii_digit(c: int) -> bool:
@@ -194,12 +203,16 @@ def str_isalnum(s: str, /) -> bool:
 
 @models("str.islower")
 def str_islower(s: str, /) -> bool:
-    return any(is_lower(c) for c in codes(s)) and all(is_lower(c) or not is_cased(c) for c in codes(s))
+    return any(is_lower(c) for c in codes(s)) and all(
+        is_lower(c) or not is_cased(c) for c in codes(s)
+    )
 
 
 @models("str.isupper")
 def str_isupper(s: str, /) -> bool:
-    return any(is_upper(c) for c in codes(s)) and all(is_upper(c) or not is_cased(c) for c in codes(s))
+    return any(is_upper(c) for c in codes(s)) and all(
+        is_upper(c) or not is_cased(c) for c in codes(s)
+    )
 
 
 @models("str.istitle")

@@ -60,9 +60,8 @@ def is_finite(x: float) -> bool:
 
 def ranged(x: float, lo: int, hi: int) -> float:
     """Returns x, whose rank is from lo to hi, and so is no NaN."""
-    return ranked(max(lo, -INFINITE)) if rank(x) < max(lo, -INFINITE) else (
-        ranked(min(hi, INFINITE)) if rank(x) > min(hi, INFINITE) else x
-    )
+    lo, hi = max(lo, -INFINITE), min(hi, INFINITE)
+    return ranked(lo) if rank(x) < lo else ranked(hi) if rank(x) > hi else x
 
 
 def sized(x: float, negative: bool, lo: int, hi: int) -> float:
@@ -107,34 +106,34 @@ def exact_rank(n: int) -> int:
     return ONE + (e - 1) * OCTAVE + m
 
 
-#@ requires 0 < n < EXACT
-#@ ensures ONE <= result < ONE + 53 * OCTAVE and (result == ONE) == (n == 1)
+# @ requires 0 < n < EXACT
+# @ ensures ONE <= result < ONE + 53 * OCTAVE and (result == ONE) == (n == 1)
 def rank_of_int(n: int) -> int:
     return exact_rank(n)
 
 
-#@ trigger rank_of_int(n)
-#@ requires 0 < n < EXACT
-#@ ensures rank_of_int(n) == exact_rank(n)
+# @ trigger rank_of_int(n)
+# @ requires 0 < n < EXACT
+# @ ensures rank_of_int(n) == exact_rank(n)
 def rare_rank_of_int(n: int) -> None:
     pass
 
 
-#@ requires 0 < n < EXACT - 1
-#@ ensures rank_of_int(n) < rank_of_int(n + 1)
+# @ requires 0 < n < EXACT - 1
+# @ ensures rank_of_int(n) < rank_of_int(n + 1)
 def rank_steps_up(n: int) -> None:
     pass
 
 
-#@ trigger rank_of_int(m), rank_of_int(n)
-#@ requires 0 < m < n < EXACT
-#@ ensures rank_of_int(m) < rank_of_int(n)
+# @ trigger rank_of_int(m), rank_of_int(n)
+# @ requires 0 < m < n < EXACT
+# @ ensures rank_of_int(m) < rank_of_int(n)
 def ranks_ascend(m: int, n: int) -> None:
     last = m + 1
     rank_steps_up(m)
     while last < n:
-        #@ invariant m < last <= n and rank_of_int(m) < rank_of_int(last)
-        #@ decreases n - last
+        # @ invariant m < last <= n and rank_of_int(m) < rank_of_int(last)
+        # @ decreases n - last
         rank_steps_up(last)
         last += 1
 
@@ -168,23 +167,30 @@ def native_floor(x: float) -> int:
     return math.floor(x) if math.isfinite(x) else 0
 
 
-def is_below(n: int, r: int) -> bool:
+def is_floor_rank(n: int, r: int) -> bool:
     """Returns whether n is the greatest integer whose rank is at most r."""
     return 0 < n < EXACT and rank_of_int(n) <= r and (n + 1 == EXACT or r < rank_of_int(n + 1))
 
 
-#@ requires ONE <= r
-#@ ensures is_below(result, r)
+# @ requires ONE <= r
+# @ ensures is_floor_rank(result, r)
 def int_of_rank(r: int) -> int:
     n = native_floor(ranked(r))
-    if is_below(n, r):
+    if is_floor_rank(n, r):
         return n
     n = 1  # never reached, but it shows a prover that there is such an integer
-    while not is_below(n, r):
-        #@ invariant 0 < n < EXACT and rank_of_int(n) <= r
-        #@ decreases EXACT - n
+    while not is_floor_rank(n, r):
+        # @ invariant 0 < n < EXACT and rank_of_int(n) <= r
+        # @ decreases EXACT - n
         n += 1
     return n
+
+
+#@ trigger int_of_rank(r)
+#@ requires ONE <= r
+#@ ensures exact_rank(int_of_rank(r)) == rank_of_int(int_of_rank(r))
+def floor_rank_is_exact(r: int) -> None:
+    pass
 
 
 def whole_part(x: float) -> tuple[int, bool]:
@@ -229,7 +235,9 @@ def native_round(x: float) -> int:
 
 @models("round")
 def float_round(number: float) -> int:
-    return float_floor(number) if native_round(number) == float_floor(number) else float_ceil(number)
+    return (
+        float_floor(number) if native_round(number) == float_floor(number) else float_ceil(number)
+    )
 
 
 def rank_beside(x: float, y: Real) -> int:
@@ -312,7 +320,9 @@ def float_add(x: float, y: float, /) -> float:
     if is_nan(x) or is_nan(y) or size(x) == INFINITE and a == -b:
         return ranked(INFINITE + 1)
     if min(a, b) < 0 < max(a, b):
-        return ranged(out, 1 if a + b > 0 else 0 if a + b == 0 else min(a, b), -1 if a + b < 0 else 0 if a + b == 0 else max(a, b))
+        if a + b == 0:
+            return ranged(out, 0, 0)
+        return sized(out, a + b < 0, 1, max(size(x), size(y)))
     most = max(size(x), size(y))
     return sized(out, a + b < 0, most, most if a == 0 or b == 0 else most + OCTAVE)
 
@@ -325,13 +335,22 @@ def float_sub(x: float, y: float, /) -> float:
 @models("float.__mul__")
 def float_mul(x: float, y: float, /) -> float:
     out, least, most = native_mul(x, y), min(size(x), size(y)), max(size(x), size(y))
-    if most >= INFINITE:
-        return ranked(INFINITE + 1) if most > INFINITE or least == 0 else sized(out, (rank(x) < 0) != (rank(y) < 0), INFINITE, INFINITE)
+    negative = (rank(x) < 0) != (rank(y) < 0)
+    if most > INFINITE or most == INFINITE and least == 0:
+        return ranked(INFINITE + 1)
+    if most == INFINITE:
+        return sized(out, negative, INFINITE, INFINITE)
     lo = most if least >= ONE else least if most >= ONE else 0
-    hi = least if least == 0 or most <= ONE else most if least <= ONE else least + most - ONE + OCTAVE
+    hi = (
+        least
+        if least == 0 or most <= ONE
+        else most
+        if least <= ONE
+        else least + most - ONE + OCTAVE
+    )
     if least >= OCTAVE and least + most - ONE >= 2 * OCTAVE:
         lo = max(lo, min(least + most - ONE - OCTAVE, INFINITE))
-    return sized(out, (rank(x) < 0) != (rank(y) < 0), lo, hi)
+    return sized(out, negative, lo, hi)
 
 
 def divisor(y: float) -> float:
@@ -407,7 +426,7 @@ def float_total(xs: list[float], /) -> Real:
     return ranged(out, 0, INFINITE) if all(0 <= rank(x) <= INFINITE for x in xs) else out
 
 
-#@ requires all(isinstance(x, int) for x in xs) or all(isinstance(x, float) or abs(x) < EXACT for x in xs)
+# @ requires all(isinstance(x, int) for x in xs) or all(isinstance(x, float) or abs(x) < EXACT for x in xs)
 @models("sum")
 def mixed_total(xs: list[Real], /) -> Real:
     if all(isinstance(x, int) for x in xs):

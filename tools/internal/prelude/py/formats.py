@@ -84,7 +84,7 @@ def escaped(s: str) -> str:
     return s if s.isascii() else native_escaped(s)
 
 
-#@ requires 0 <= n <= 0x7FFFFFFF
+# @ requires 0 <= n <= 0x7FFFFFFF
 def computed_width(n: int) -> int:
     """A negative width or precision would be read as another option."""
     return n
@@ -99,7 +99,7 @@ def formatted_float(x: float, spec: str, width: int) -> str:
     return at_least(native_float_format(x, spec), max(width, 1))
 
 
-#@ requires 92 not in codes(repl)
+# @ requires 92 not in codes(repl)
 def plain_replacement(repl: S) -> S:
     """A backslash in what re.sub inserts would be read as an escape."""
     return repl

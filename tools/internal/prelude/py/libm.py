@@ -48,7 +48,7 @@ def math_fabs(x: Real, /) -> float:
     return float_abs(real(x))
 
 
-#@ requires isinstance(y, int) or not is_nan(y)
+# @ requires isinstance(y, int) or not is_nan(y)
 @models("math.copysign")
 def math_copysign(x: Real, y: Real, /) -> float:
     out = math_fabs(x)
@@ -135,7 +135,7 @@ def real_power(x: float, y: float) -> float:
     return ranged(out, 0 if rank(x) >= 0 or y == 2.0 else 1 - INFINITE, INFINITE - 1)
 
 
-#@ requires not is_complex_power(x, y)
+# @ requires not is_complex_power(x, y)
 @models("float.__pow__")
 def float_pow(x: float, y: float, /) -> float:
     if is_pole(x, y):
@@ -166,7 +166,9 @@ def math_exp(x: Real, /) -> float:
         return native_exp(value)
     if value > 709.0 and not is_finite(native_exp(value)):
         raise OverflowError
-    return ranged(native_exp(value), ONE if rank(value) >= 0 else 0, ONE if rank(value) <= 0 else INFINITE - 1)
+    return ranged(
+        native_exp(value), ONE if rank(value) >= 0 else 0, ONE if rank(value) <= 0 else INFINITE - 1
+    )
 
 
 @native("math.log")

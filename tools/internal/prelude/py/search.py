@@ -6,48 +6,48 @@ from ints import machine_index, octet
 from seqs import clamped
 
 
-#@ ensures result == (0 <= at <= len(s) - len(sub) and s[at : at + len(sub)] == sub)
+# @ ensures result == (0 <= at <= len(s) - len(sub) and s[at : at + len(sub)] == sub)
 def occurs(s: list[int], sub: list[int], at: int) -> bool:
     return 0 <= at <= len(s) - len(sub) and s[at : at + len(sub)] == sub
 
 
-#@ requires lo >= 0 and hi <= len(s)
-#@ ensures result == -1 or lo <= result <= hi - len(sub) and occurs(s, sub, result)
-#@ ensures forall i in range(lo, result if result >= 0 else hi - len(sub) + 1) :: not occurs(s, sub, i)
-#@ ensures len(sub) == 0 and lo <= hi ==> result == lo
-#@ ensures len(sub) == 1 ==> forall i in range(lo, result if result >= 0 else hi) :: s[i] != sub[0]
-#@ ensures len(sub) > 0 and result >= 0 ==> s[result] == sub[0]
+# @ requires lo >= 0 and hi <= len(s)
+# @ ensures result == -1 or lo <= result <= hi - len(sub) and occurs(s, sub, result)
+# @ ensures forall i in range(lo, result if result >= 0 else hi - len(sub) + 1) :: not occurs(s, sub, i)
+# @ ensures len(sub) == 0 and lo <= hi ==> result == lo
+# @ ensures len(sub) == 1 ==> forall i in range(lo, result if result >= 0 else hi) :: s[i] != sub[0]
+# @ ensures len(sub) > 0 and result >= 0 ==> s[result] == sub[0]
 def first_at(s: list[int], sub: list[int], lo: int, hi: int) -> int:
     """Returns where sub first lies within s[lo:hi], or -1."""
     for i in range(lo, hi - len(sub) + 1):
-        #@ invariant forall k in range(lo, i) :: not occurs(s, sub, k)
-        #@ invariant len(sub) == 0 ==> i == lo
-        #@ invariant len(sub) == 1 ==> forall k in range(lo, i) :: s[k] != sub[0]
+        # @ invariant forall k in range(lo, i) :: not occurs(s, sub, k)
+        # @ invariant len(sub) == 0 ==> i == lo
+        # @ invariant len(sub) == 1 ==> forall k in range(lo, i) :: s[k] != sub[0]
         if occurs(s, sub, i):
             return i
     return -1
 
 
-#@ requires lo >= 0 and hi <= len(s)
-#@ ensures result == -1 or lo <= result <= hi - len(sub) and occurs(s, sub, result)
-#@ ensures forall i in range(max(lo, result + 1), hi - len(sub) + 1) :: not occurs(s, sub, i)
-#@ ensures len(sub) == 0 and lo <= hi ==> result == hi
-#@ ensures len(sub) == 1 ==> forall i in range(max(lo, result + 1), hi) :: s[i] != sub[0]
-#@ ensures len(sub) > 0 and result >= 0 ==> s[result] == sub[0]
+# @ requires lo >= 0 and hi <= len(s)
+# @ ensures result == -1 or lo <= result <= hi - len(sub) and occurs(s, sub, result)
+# @ ensures forall i in range(max(lo, result + 1), hi - len(sub) + 1) :: not occurs(s, sub, i)
+# @ ensures len(sub) == 0 and lo <= hi ==> result == hi
+# @ ensures len(sub) == 1 ==> forall i in range(max(lo, result + 1), hi) :: s[i] != sub[0]
+# @ ensures len(sub) > 0 and result >= 0 ==> s[result] == sub[0]
 def last_at(s: list[int], sub: list[int], lo: int, hi: int) -> int:
     """Returns where sub last lies within s[lo:hi], or -1."""
     for i in range(hi - len(sub), lo - 1, -1):
-        #@ invariant forall k in range(i + 1, hi - len(sub) + 1) :: not occurs(s, sub, k)
-        #@ invariant len(sub) == 0 ==> i == hi
-        #@ invariant len(sub) == 1 ==> forall k in range(i + 1, hi) :: s[k] != sub[0]
+        # @ invariant forall k in range(i + 1, hi - len(sub) + 1) :: not occurs(s, sub, k)
+        # @ invariant len(sub) == 0 ==> i == hi
+        # @ invariant len(sub) == 1 ==> forall k in range(i + 1, hi) :: s[k] != sub[0]
         if occurs(s, sub, i):
             return i
     return -1
 
 
-#@ ensures result == (first_at(s, sub, 0, len(s)) >= 0)
-#@ ensures len(sub) == 1 ==> result == holds(s, sub[0])
-#@ ensures s == sub ==> result
+# @ ensures result == (first_at(s, sub, 0, len(s)) >= 0)
+# @ ensures len(sub) == 1 ==> result == holds(s, sub[0])
+# @ ensures s == sub ==> result
 def inside(s: list[int], sub: list[int]) -> bool:
     assert s != sub or occurs(s, sub, 0)
     return first_at(s, sub, 0, len(s)) >= 0
@@ -66,23 +66,23 @@ def bytes_contains(s: bytes | bytearray, item: bytes | bytearray | int, /) -> bo
     return text_contains(bytes(s), bytes(item))
 
 
-#@ trigger inside(s, sub), s[a:b]
-#@ requires 0 <= a <= b <= len(s) and sub == s[a:b]
-#@ ensures inside(s, sub)
+# @ trigger inside(s, sub), s[a:b]
+# @ requires 0 <= a <= b <= len(s) and sub == s[a:b]
+# @ ensures inside(s, sub)
 def slice_is_inside(s: list[int], sub: list[int], a: int, b: int) -> None:
     assert occurs(s, sub, a)
 
 
-#@ trigger inside(s[a:b], sub)
-#@ requires 0 <= a <= b <= len(s) and inside(s[a:b], sub)
-#@ ensures occurs(s, sub, a + first_at(s[a:b], sub, 0, b - a))
+# @ trigger inside(s[a:b], sub)
+# @ requires 0 <= a <= b <= len(s) and inside(s[a:b], sub)
+# @ ensures occurs(s, sub, a + first_at(s[a:b], sub, 0, b - a))
 def inside_slice(s: list[int], a: int, b: int, sub: list[int]) -> None:
     pass
 
 
-#@ trigger inside(a + b, sub)
-#@ requires inside(a, sub) or inside(b, sub)
-#@ ensures inside(a + b, sub)
+# @ trigger inside(a + b, sub)
+# @ requires inside(a, sub) or inside(b, sub)
+# @ ensures inside(a + b, sub)
 def inside_either(a: list[int], b: list[int], sub: list[int]) -> None:
     if inside(a, sub):
         assert occurs(a + b, sub, first_at(a, sub, 0, len(a)))
@@ -90,14 +90,14 @@ def inside_either(a: list[int], b: list[int], sub: list[int]) -> None:
         assert occurs(a + b, sub, len(a) + first_at(b, sub, 0, len(b)))
 
 
-#@ trigger inside(s, sub), s[i], s[j]
-#@ requires len(sub) == 2 and 0 <= i and j == i + 1 and j < len(s) and s[i] == sub[0] and s[j] == sub[1]
-#@ ensures inside(s, sub)
+# @ trigger inside(s, sub), s[i], s[j]
+# @ requires len(sub) == 2 and 0 <= i and j == i + 1 and j < len(s) and s[i] == sub[0] and s[j] == sub[1]
+# @ ensures inside(s, sub)
 def rare_pair_is_inside(s: list[int], sub: list[int], i: int, j: int) -> None:
     assert occurs(s, sub, i)
 
 
-#@ ensures a + [x] + b == a + ([x] + b)
+# @ ensures a + [x] + b == a + ([x] + b)
 def regrouped(a: list[T], x: T, b: list[T]) -> None:
     pass
 
@@ -211,23 +211,23 @@ def given_codes(s: S, chars: S | None) -> list[int]:
     return codes(s[:0] if chars is None else chars)
 
 
-#@ requires 0 <= lo <= len(s)
-#@ ensures lo <= result <= len(s) and forall i in range(lo, result) :: blank(s[i], kind, given)
-#@ ensures result < len(s) ==> not blank(s[result], kind, given)
+# @ requires 0 <= lo <= len(s)
+# @ ensures lo <= result <= len(s) and forall i in range(lo, result) :: blank(s[i], kind, given)
+# @ ensures result < len(s) ==> not blank(s[result], kind, given)
 def past_blanks(s: list[int], lo: int, kind: int, given: list[int]) -> int:
     for i in range(lo, len(s)):
-        #@ invariant forall k in range(lo, i) :: blank(s[k], kind, given)
+        # @ invariant forall k in range(lo, i) :: blank(s[k], kind, given)
         if not blank(s[i], kind, given):
             return i
     return len(s)
 
 
-#@ requires 0 <= lo <= len(s)
-#@ ensures lo <= result <= len(s) and forall i in range(result, len(s)) :: blank(s[i], kind, given)
-#@ ensures result > lo ==> not blank(s[result - 1], kind, given)
+# @ requires 0 <= lo <= len(s)
+# @ ensures lo <= result <= len(s) and forall i in range(result, len(s)) :: blank(s[i], kind, given)
+# @ ensures result > lo ==> not blank(s[result - 1], kind, given)
 def before_blanks(s: list[int], lo: int, kind: int, given: list[int]) -> int:
     for i in range(len(s), lo, -1):
-        #@ invariant forall k in range(i, len(s)) :: blank(s[k], kind, given)
+        # @ invariant forall k in range(i, len(s)) :: blank(s[k], kind, given)
         if not blank(s[i - 1], kind, given):
             return i
     return lo
@@ -253,7 +253,7 @@ def text_strip(s: S, chars: S | None = None, /) -> S:
     return s[lo : before_blanks(codes(s), lo, kind, given)]
 
 
-#@ ensures len(result) == max(n, 0) and forall x in result :: x == c
+# @ ensures len(result) == max(n, 0) and forall x in result :: x == c
 def run_of(c: int, n: int) -> list[int]:
     return [c for _ in range(n)]
 

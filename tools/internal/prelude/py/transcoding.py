@@ -21,7 +21,7 @@ def encodable(c: int, encoding: int) -> bool:
     return not 0xD800 <= c <= 0xDFFF if encoding == UTF_8 else c < encoding
 
 
-#@ requires 0 <= c <= 0x10FFFF
+# @ requires 0 <= c <= 0x10FFFF
 def utf8_of(c: int) -> list[int]:
     if c < 0x80:
         return [c]
@@ -29,25 +29,30 @@ def utf8_of(c: int) -> list[int]:
         return [0xC0 + c // 64, 0x80 + c % 64]
     if c < 0x10000:
         return [0xE0 + c // 64 // 64, 0x80 + c // 64 % 64, 0x80 + c % 64]
-    return [0xF0 + c // 64 // 64 // 64, 0x80 + c // 64 // 64 % 64, 0x80 + c // 64 % 64, 0x80 + c % 64]
+    return [
+        0xF0 + c // 64 // 64 // 64,
+        0x80 + c // 64 // 64 % 64,
+        0x80 + c // 64 % 64,
+        0x80 + c % 64,
+    ]
 
 
-#@ requires 0 <= n <= len(s)
-#@ ensures n <= len(result) <= 4 * n and forall b in result :: 0 <= b < 256
-#@ ensures (len(result) == n) == forall i in range(n) :: codes(s)[i] < 128
-#@ ensures len(result) == n ==> forall i in range(n) :: result[i] == codes(s)[i]
-#@ ensures len(result) > n ==> exists b in result :: b >= 128
-#@ decreases n
+# @ requires 0 <= n <= len(s)
+# @ ensures n <= len(result) <= 4 * n and forall b in result :: 0 <= b < 256
+# @ ensures (len(result) == n) == forall i in range(n) :: codes(s)[i] < 128
+# @ ensures len(result) == n ==> forall i in range(n) :: result[i] == codes(s)[i]
+# @ ensures len(result) > n ==> exists b in result :: b >= 128
+# @ decreases n
 def utf8_to(s: str, n: int) -> list[int]:
     return [] if n == 0 else utf8_to(s, n - 1) + utf8_of(codes(s)[n - 1])
 
 
-#@ ensures codes(result) == utf8_to(s, len(s))
-#@ ensures s.isascii() ==> codes(result) == codes(s)
+# @ ensures codes(result) == utf8_to(s, len(s))
+# @ ensures s.isascii() ==> codes(result) == codes(s)
 def to_utf8(s: str) -> bytes:
     out: list[int] = []
     for i in range(len(s)):
-        #@ invariant out == utf8_to(s, i)
+        # @ invariant out == utf8_to(s, i)
         out += utf8_of(codes(s)[i])
     return from_octets(out)
 
@@ -56,34 +61,37 @@ def absorbed(points: list[int], b: int) -> list[int]:
     """Returns the code points after one more byte is read."""
     if 0x80 <= b < 0xC0 and len(points) > 0:
         return updated(points, len(points) - 1, points[-1] * 64 + b - 0x80)
-    return [*points, b if b < 0xC0 else b - 0xC0 if b < 0xE0 else b - 0xE0 if b < 0xF0 else b - 0xF0]
+    return [
+        *points,
+        b if b < 0xC0 else b - 0xC0 if b < 0xE0 else b - 0xE0 if b < 0xF0 else b - 0xF0,
+    ]
 
 
-#@ requires 0 <= n <= len(data)
-#@ ensures len(result) <= n
-#@ decreases n
+# @ requires 0 <= n <= len(data)
+# @ ensures len(result) <= n
+# @ decreases n
 def read_to(data: bytes, n: int) -> list[int]:
     return [] if n == 0 else absorbed(read_to(data, n - 1), data[n - 1])
 
 
-#@ ensures result == read_to(data, len(data))
+# @ ensures result == read_to(data, len(data))
 def read_unchecked(data: bytes) -> list[int]:
     points: list[int] = []
     for i in range(len(data)):
-        #@ invariant points == read_to(data, i)
+        # @ invariant points == read_to(data, i)
         points = absorbed(points, data[i])
     return points
 
 
-#@ requires 0 <= at < len(data)
-#@ ensures read_to(data, at + 1) == absorbed(read_to(data, at), data[at])
+# @ requires 0 <= at < len(data)
+# @ ensures read_to(data, at + 1) == absorbed(read_to(data, at), data[at])
 def reading_steps(data: bytes, at: int) -> None:
     pass
 
 
-#@ requires 0 <= c <= 0x10FFFF and 0 <= at <= len(data) - len(utf8_of(c))
-#@ requires forall i in range(4) :: i < len(utf8_of(c)) ==> data[at + i] == utf8_of(c)[i]
-#@ ensures read_to(data, at + len(utf8_of(c))) == read_to(data, at) + [c]
+# @ requires 0 <= c <= 0x10FFFF and 0 <= at <= len(data) - len(utf8_of(c))
+# @ requires forall i in range(4) :: i < len(utf8_of(c)) ==> data[at + i] == utf8_of(c)[i]
+# @ ensures read_to(data, at + len(utf8_of(c))) == read_to(data, at) + [c]
 def reading_a_character(data: bytes, at: int, c: int) -> None:
     reading_steps(data, at)
     if c >= 0x80:
@@ -94,19 +102,19 @@ def reading_a_character(data: bytes, at: int, c: int) -> None:
         reading_steps(data, at + 3)
 
 
-#@ requires 0 <= n <= len(s) and len(utf8_to(s, n)) <= len(data)
-#@ requires forall i in range(len(utf8_to(s, n))) :: data[i] == utf8_to(s, n)[i]
-#@ ensures read_to(data, len(utf8_to(s, n))) == codes(s)[:n]
-#@ decreases n
+# @ requires 0 <= n <= len(s) and len(utf8_to(s, n)) <= len(data)
+# @ requires forall i in range(len(utf8_to(s, n))) :: data[i] == utf8_to(s, n)[i]
+# @ ensures read_to(data, len(utf8_to(s, n))) == codes(s)[:n]
+# @ decreases n
 def reading_a_prefix(s: str, n: int, data: bytes) -> None:
     if n > 0:
         reading_a_prefix(s, n - 1, data)
         reading_a_character(data, len(utf8_to(s, n - 1)), codes(s)[n - 1])
 
 
-#@ trigger to_utf8(s), read_unchecked(data)
-#@ requires data == to_utf8(s)
-#@ ensures read_unchecked(data) == codes(s)
+# @ trigger to_utf8(s), read_unchecked(data)
+# @ requires data == to_utf8(s)
+# @ ensures read_unchecked(data) == codes(s)
 def reading_undoes_encoding(s: str, data: bytes) -> None:
     reading_a_prefix(s, len(s), data)
 
@@ -120,7 +128,10 @@ def from_utf8(data: bytes, errors: str) -> str:
     if data.isascii():
         return from_codes(codes(data))
     points = read_unchecked(data)
-    if all(0 <= c <= 0x10FFFF and encodable(c, UTF_8) for c in points) and to_utf8(from_codes(points)) == data:
+    if (
+        all(0 <= c <= 0x10FFFF and encodable(c, UTF_8) for c in points)
+        and to_utf8(from_codes(points)) == data
+    ):
         return from_codes(points)
     if errors == "strict":
         raise UnicodeDecodeError("", b"", 0, 0, "")
@@ -164,7 +175,10 @@ def packed_nibbles(points: list[int]) -> bytes:
     if len(points) % 2 == 1 or not all(c < 128 and digit_of(c, 16) < 16 for c in points):
         raise ValueError
     return from_octets(
-        [16 * digit_of(points[2 * i], 16) + digit_of(points[2 * i + 1], 16) for i in range(len(points) // 2)]
+        [
+            16 * digit_of(points[2 * i], 16) + digit_of(points[2 * i + 1], 16)
+            for i in range(len(points) // 2)
+        ]
     )
 
 

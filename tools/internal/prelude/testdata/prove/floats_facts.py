@@ -86,3 +86,15 @@ def money(x: float) -> str:
 #@ requires -1000 <= celsius <= 1000
 def fahrenheit(celsius: float) -> int:
     return round(celsius * 9 / 5 + 32)
+
+
+#@ requires 5 <= x <= 1000.5
+#@ ensures 5 <= result <= 1000
+def truncated(x: float) -> int:
+    return int(x)
+
+
+#@ requires 0 < n <= 1000
+#@ ensures result <= 1000.0
+def widened(n: int) -> float:
+    return float(n)

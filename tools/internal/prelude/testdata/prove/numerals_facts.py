@@ -106,3 +106,25 @@ def length_prefix(data: bytes) -> int:
 #@ ensures len(result) >= width and result.startswith(label)
 def column(label: str, width: int) -> str:
     return f"{label:<{width}}"
+
+
+#@ requires 1 <= len(s) <= 13 and len(d) == 1 and forall c in s + d :: "0" <= c <= "9" or "a" <= c <= "z"
+#@ ensures int(s + d, 36) == 36 * int(s, 36) + int(d, 36)
+def appended(s: str, d: str) -> None:
+    pass
+
+
+#@ requires 1 <= len(s) <= 13 and len(d) == 1 and forall c in d + s :: "0" <= c <= "9" or "a" <= c <= "z"
+#@ ensures int(d + s, 36) == int(d, 36) * 36 ** len(s) + int(s, 36)
+def prepended(s: str, d: str) -> None:
+    pass
+
+
+#@ requires text.isdecimal() and len(text) <= 100
+#@ ensures result == int(text)
+def by_hand(text: str) -> int:
+    n = 0
+    for i in range(len(text)):
+        #@ invariant n == (int(text[:i]) if i > 0 else 0)
+        n = 10 * n + int(text[i])
+    return n
