@@ -1,6 +1,8 @@
 package admit
 
 import (
+	"slices"
+
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -177,6 +179,8 @@ func (l *lowerer) bytesCall(name string, call *syntax.Call) *ir.Node {
 	case !l.isFused(call.Args[0]):
 		if n := l.expr(call.Args[0]); isInteger(n.Type) {
 			return copyAs(l.prelude("zeros", l.integer(n)), t)
+		} else if slices.ContainsFunc(n.Type.Members(), isInteger) {
+			panic(l.refusal("unsupported-operand", "narrow it first", "%s() of a %s is not modelled", name, n.Type))
 		}
 	}
 	return fresh(l.octetsOf(call.Args[0]), t)

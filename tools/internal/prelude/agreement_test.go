@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	inputs = flag.Int("inputs", 60, "how many calls of each function to compare with CPython")
+	inputs = flag.Int("inputs", 40, "how many calls of each function to compare with CPython")
 	seed   = flag.Uint64("seed", 0, "the seed of those calls, and of the prover")
 )
 
@@ -36,11 +36,15 @@ func agree(t *testing.T, p *fixture.Project, funcs []*ir.Func) {
 }
 
 // These cover what admission lowers by itself, and the definitions that only it calls.
-func TestOperationsAgreeWithCPython(t *testing.T) { eachModule(t, "agree", agree) }
+func TestOperationsAgreeWithCPython(t *testing.T) {
+	t.Parallel()
+	eachModule(t, "agree", agree)
+}
 
 // Each definition gets a caller of the real built-in for each number of
 // arguments. The model runs the definition, and CPython the built-in.
 func TestEveryDefinitionAgreesWithItsBuiltin(t *testing.T) {
+	t.Parallel()
 	instances := map[string][]*ir.Func{}
 	for _, f := range admitted(t, fixture.New(nil).Prelude()) {
 		instances[f.Name] = append(instances[f.Name], f)

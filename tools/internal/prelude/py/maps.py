@@ -5,7 +5,13 @@ which no program sees: admission shuffles them before any iteration that could.
 """
 
 from base import K, V, W, models, put, updated, without
-from folds import total, total_covers_element, total_extends, total_of_removed, total_of_updated
+from folds import (
+    total,
+    total_covers_element,
+    total_extends,
+    total_of_removed,
+    total_of_updated,
+)
 from seqs import position, removed
 
 # @ from base import holds, identical
@@ -90,13 +96,11 @@ def either(a: dict[K, None], b: dict[K, None]) -> dict[K, None]:
     return merged(sifted(a, b, False), sifted(b, a, False))
 
 
-# @ requires forall k in a :: k in b
-# @ ensures len(a) <= len(b)
-# @ ensures len(a) == len(b) ==> forall k in b :: k in a
+# @ ensures (forall k in a :: k in b) ==> len(a) <= len(b)
 # @ decreases len(a)
 def subset_is_smaller(a: dict[K, V], b: dict[K, W]) -> None:
     if len(a) > 0:
-        k = list(a)[0]
+        k = next(iter(a))
         subset_is_smaller(without(a, k), without(b, k))
 
 
@@ -104,10 +108,8 @@ def subset_is_smaller(a: dict[K, V], b: dict[K, W]) -> None:
 # @ ensures result ==> len(a) <= len(b)
 def within(a: dict[K, V], b: dict[K, W]) -> bool:
     """Returns whether every key of a is one of b."""
-    if all(k in b for k in a):
-        # @ proof subset_is_smaller(a, b)
-        return True
-    return False
+    # @ proof subset_is_smaller(a, b)
+    return all(k in b for k in a)
 
 
 # @ trigger sifted(a, b, True)

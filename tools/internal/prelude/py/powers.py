@@ -1,7 +1,12 @@
 """Powers, shifts and the length of an integer in bits."""
 
 from base import exhausted, models
-from divisibility import congruent_multiples, congruent_products, multiple_vanishes, products_agree
+from divisibility import (
+    congruent_multiples,
+    congruent_products,
+    multiple_vanishes,
+    products_agree,
+)
 
 
 # @ requires n >= 0

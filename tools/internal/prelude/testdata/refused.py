@@ -148,3 +148,13 @@ def sets_have_no_end(s: set[int]) -> list[int]:
 # unsupported-evaluation-order
 def buffer_is_resized_while_read(b: bytearray) -> None:
     b += b
+
+
+# unsupported-mutation-while-iterating
+def filtered_list_grows_by_another_name(xs: list[int]) -> int:
+    ys = list(xs)
+    same, n = ys, 0
+    for x in filter(None, ys):
+        same.append(0)
+        n += x
+    return n

@@ -174,3 +174,8 @@ def triangle_inequality(xs: list[int]) -> int:
 #@ ensures len(result) == len(xs) and sum(result) == sum(xs) and result[-1] == xs[0]
 def rotated(xs: list[int]) -> list[int]:
     return xs[1:] + xs[:1]
+
+
+#@ ensures result == sum(2 * d // 10 + 2 * d % 10 for d in digits)
+def digit_sums(digits: list[int]) -> int:
+    return sum(sum(divmod(d * 2, 10)) for d in digits)
