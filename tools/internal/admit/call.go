@@ -394,6 +394,7 @@ func (l *lowerer) defaulted(fn *function, p *parameter) *ir.Node {
 func (s *Session) fit(fn *function, r *request, values []*ir.Node) {
 	l := s.around(fn, fn.unit)
 	params, contract := fn.explicit(), fn.hasContract() && !r.partial
+	r.byBody = contract && fn.knownByBody()
 	r.types, r.typeArgs, r.declared = make([]*ir.Type, len(values)), bindings{}, fn.outer == nil
 	for i, p := range params {
 		l.unify(p.shape, values[i].Type, r.typeArgs)

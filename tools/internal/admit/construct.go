@@ -350,6 +350,13 @@ func (fn *function) keepsInvariant() bool {
 	return fn.class.hasInvariant()
 }
 
+// knownByBody reports whether a caller learns more from fn's body than from the class invariant, its only promise.
+func (fn *function) knownByBody() bool {
+	def, u := fn.contract()
+	promises := slices.ContainsFunc(def.Clauses, func(c *syntax.Clause) bool { return c.Kind == syntax.Ensures || c.Kind == syntax.GhostEnsures })
+	return fn.keepsInvariant() && !promises && u.origin != ir.Assumed && len(loopsOf(fn.def)) == 0
+}
+
 // underInvariant reports whether a method may be subject to a class invariant.
 func (s *Session) underInvariant(u *unit, def *syntax.FunctionDef, in []*syntax.ClassDef) bool {
 	inner := in[len(in)-1]
@@ -379,7 +386,7 @@ func (l *lowerer) keepInvariant() {
 	if !establishes {
 		f.Requires = append(l.invariantsOf(fn.class, self.Load()), f.Requires...)
 	}
-	if establishes || f.Params[0].Mutates {
+	if (establishes || f.Params[0].Mutates) && !in.byBody {
 		f.Ensures = append(f.Ensures, l.invariantsOf(fn.class, self.Load())...)
 	}
 }

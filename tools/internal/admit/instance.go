@@ -19,6 +19,7 @@ type request struct {
 	declared bool   // the types are those of the annotations
 	class    *class // what cls is, or the class that an __init__ builds
 	promoted bool   // an argument is an int for a float, or a bool for an int
+	byBody   bool   // a method that is called without the ensures that its class invariant would give it
 	partial  bool   // an __init__ that is asked only for the attributes that it sets
 	captured []*local
 	statics  env // the captured names that are no values
@@ -72,6 +73,9 @@ func (s *Session) instantiate(fn *function, r request) *instance {
 	}
 	if r.partial {
 		keys = append(keys, "attributes")
+	}
+	if r.byBody {
+		keys = append(keys, "body")
 	}
 	key := strings.Join(keys, ", ")
 	if in := fn.instances[key]; in != nil {
