@@ -55,6 +55,8 @@ type proof struct {
 	quantifiers map[*logic.Term]*quantifier
 	given       map[*logic.Term]string
 	choices     []string // bind the witnesses, and name long terms that hold one
+	had         map[string]string
+	instances   []string
 	forget      []string
 }
 
@@ -73,7 +75,7 @@ const (
 )
 
 func outlined(o *smt.Outline) theorem {
-	p := &proof{printer: newPrinter(), standins: o.Standins, quantifiers: map[*logic.Term]*quantifier{}, given: map[*logic.Term]string{}}
+	p := &proof{printer: newPrinter(), standins: o.Standins, quantifiers: map[*logic.Term]*quantifier{}, given: map[*logic.Term]string{}, had: map[string]string{}}
 	p.proof = p
 	p.count(o.Goal)
 	for _, u := range o.Uses {
@@ -85,12 +87,7 @@ func outlined(o *smt.Outline) theorem {
 		}
 	}
 	goal := p.term(o.Goal).text
-	var instances []string
-	for _, u := range o.Uses {
-		if text := p.use(u); text != "" {
-			instances = append(instances, "have "+p.name("i")+" := "+text)
-		}
-	}
+	steps, _ := p.cases(&o.Case)
 	var lines []string
 	if len(p.lets) > 0 {
 		intro := "intro"
@@ -99,36 +96,68 @@ func outlined(o *smt.Outline) theorem {
 		}
 		lines = append(lines, intro)
 	}
-	if lines = slices.Concat(lines, p.choices, instances); len(p.forget) > 0 {
+	lines = slices.Concat(lines, p.choices, p.instances)
+	if len(p.forget) > 0 {
 		lines = append(lines, "clear "+strings.Join(p.forget, " "))
 	}
-	t := theorem{statement: p.statement(goal), proof: " by\n  " + strings.Join(append(lines, tactic), "\n  ")}
+	t := theorem{statement: p.statement(goal), proof: " by\n  " + strings.Join(append(lines, steps...), "\n  ")}
 	if strings.Contains(t.statement+t.proof, "Union2") {
-		t.proof += unionLemmas
+		t.proof = strings.ReplaceAll(t.proof, tactic, tactic+unionLemmas)
 	}
 	return t
 }
 
-// use returns a proof of what u gives, or nothing if a hypothesis says it already.
+// cases returns the lines that prove c, and the names of what they use.
+func (p *proof) cases(c *smt.Case) (lines, used []string) {
+	for _, u := range c.Uses {
+		used = append(used, p.use(u))
+	}
+	if c.On == nil {
+		return []string{tactic}, used
+	}
+	lines = []string{"by_cases " + p.name("c") + " : " + p.term(c.On).text}
+	for _, side := range []*smt.Case{c.Then, c.Else} {
+		steps, needed := p.cases(side)
+		spare := slices.DeleteFunc(slices.Clone(used), func(name string) bool { return slices.Contains(needed, name) })
+		if slices.Sort(spare); len(spare) > 0 {
+			steps = slices.Insert(steps, 0, "clear "+strings.Join(slices.Compact(spare), " "))
+		}
+		lines = append(lines, "· "+steps[0])
+		for _, step := range steps[1:] {
+			lines = append(lines, "  "+step)
+		}
+	}
+	return lines, used
+}
+
+// use returns the name of what u gives.
 func (p *proof) use(u smt.Use) string {
 	outer, values := p.terms(u.Outer), p.terms(u.Values)
-	switch u.Rule {
-	case smt.Instance:
-		return "fun h => " + call("Iff.mp", slices.Concat([]phrase{call(p.quantifier(u.Formula).definition, outer...), call("h")}, values)...).text
-	case smt.Witness:
-		return call(p.chosen(u.Formula).suffices, outer...).text
-	}
-	if u.Formula.Op != logic.Forall {
-		if p.given[u.Formula] == "" {
-			p.given[u.Formula] = p.assume("h", p.term(u.Formula).text)
-		}
-		return ""
-	}
-	if p.given[u.Formula] == "" {
+	switch {
+	case u.Rule == smt.Instance:
+		definition := call(p.quantifier(u.Formula).definition, outer...)
+		return p.have("fun h => " + call("Iff.mp", slices.Concat([]phrase{definition, call("h")}, values)...).text)
+	case u.Rule == smt.Witness:
+		return p.have(call(p.chosen(u.Formula).suffices, outer...).text)
+	case p.given[u.Formula] != "":
+	case u.Formula.Op == logic.Forall:
 		p.given[u.Formula] = p.assume("h", p.forall(u.Formula))
 		p.forget = append(p.forget, p.given[u.Formula])
+	default:
+		p.given[u.Formula] = p.assume("h", p.term(u.Formula).text)
 	}
-	return call(p.given[u.Formula], values...).text
+	if len(values) == 0 {
+		return p.given[u.Formula]
+	}
+	return p.have(call(p.given[u.Formula], values...).text)
+}
+
+func (p *proof) have(term string) string {
+	if p.had[term] == "" {
+		p.had[term] = p.name("i")
+		p.instances = append(p.instances, "have "+p.had[term]+" := "+term)
+	}
+	return p.had[term]
 }
 
 func (p *proof) quantifier(t *logic.Term) *quantifier {

@@ -33,7 +33,7 @@ func TestAnOutlineIsNotTrusted(t *testing.T) {
 	var s source
 	var audits []audit
 	for i, c := range cases {
-		proof, name := outlined(&smt.Outline{Goal: c.goal, Uses: c.uses}), "case_"+string(rune('a'+i))
+		proof, name := outlined(&smt.Outline{Goal: c.goal, Case: smt.Case{Uses: c.uses}}), "case_"+string(rune('a'+i))
 		audits = append(audits, s.audit(name, "theorem "+name+proof.statement+" :="+proof.proof+"\n"))
 	}
 	said, err := run(t.Context(), fixture.Program(t, "lean"), &s, 20_000)

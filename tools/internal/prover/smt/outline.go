@@ -26,7 +26,7 @@ import (
 // about quantifiers.
 type Outline struct {
 	Goal *logic.Term
-	Uses []Use
+	Case
 	// Standins gives the meaning of the functions that the uses' values may apply
 	// and the query does not have, by name.
 	Standins map[string]Standin
@@ -103,41 +103,9 @@ func (s *Solver) Outlines(ctx context.Context, q *logic.Query, steps []logic.Ste
 	return found, nil
 }
 
-// trim drops the uses that an outline can do without. A checker that does not
-// learn from conflicts may take twice as long for each.
-func (s *Solver) trim(ctx context.Context, options string, from *outliner, outlines map[int]*Outline) error {
-	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(outlines)), func(id int) bool { return len(outlines[id].Uses) < 2 })
-	if len(ids) == 0 {
-		return nil
-	}
-	o := newOutliner(from.b, from.check)
-	for _, id := range ids {
-		o.scoped(func() {
-			for i, u := range outlines[id].Uses {
-				o.command("assert", list("!", o.print(u.says), ":named", "u"+strconv.Itoa(i)))
-			}
-			o.refute(from.lift(outlines[id].Goal), "(echo \"-\")")
-		})
-	}
-	cores, err := s.refutations(ctx, options+"(set-option :smt.core.minimize true)\n"+o.out.String()+"(set-option :smt.core.minimize false)\n", len(ids))
-	for i, r := range cores {
-		if r == nil {
-			continue
-		}
-		var kept []Use
-		for j, u := range outlines[ids[i]].Uses {
-			if slices.Contains(r.core, "u"+strconv.Itoa(j)) {
-				kept = append(kept, u)
-			}
-		}
-		outlines[ids[i]].Uses = kept
-	}
-	return err
-}
-
-// refute asks for a refutation of the negated goal, ending with the command proof.
-func (o *outliner) refute(goal *logic.Term, proof string) {
-	o.command("assert", list("not", o.print(goal)))
+// refute asks for a refutation of t, and ends with the command proof.
+func (o *outliner) refute(t *logic.Term, proof string) {
+	o.command("assert", o.print(t))
 	o.out.WriteString(o.check + "(get-unsat-core)\n" + proof + "\n")
 }
 
@@ -192,7 +160,7 @@ func (o *outliner) walk(steps []logic.Step) {
 		case s.Goal != nil:
 			o.scoped(func() {
 				o.tie(s.Goal, false)
-				o.refute(o.lift(s.Goal), "(get-proof)")
+				o.refute(o.b.Not(o.lift(s.Goal)), "(get-proof)")
 				o.asked = append(o.asked, asked{s.ID, s.Goal})
 			})
 		default:
@@ -369,11 +337,37 @@ func (o *outliner) print(t *logic.Term) string {
 	for _, a := range t.Args {
 		o.print(a)
 	}
-	text := o.term(t)
 	if o.types[o.sort(t.Sort)] = t.Sort; t.IsApplication() {
 		o.meanings[o.symbol(t)] = t
-	} else if t.Op == logic.Ite && t.Free == 0 {
-		o.meanings[text] = t
+	} else if t.Op == logic.Ite && t.Free == 0 && t.Sort != o.b.Bool {
+		name := o.name("c")
+		o.command("declare-fun", name, "()", o.sort(t.Sort))
+		o.command("assert", o.equation(name, t))
+		o.meanings[name] = t
+		return remember(o.printer, o.text, t, name)
 	}
-	return text
+	if t.Op == logic.Eq && t.Free != 0 {
+		for i, a := range t.Args {
+			if a.Op == logic.Ite && a.Free != 0 && a.Sort != o.b.Bool {
+				return remember(o.printer, o.text, t, o.equation(o.term(t.Args[1-i]), a))
+			}
+		}
+	}
+	return o.term(t)
+}
+
+// equation prints x = t, for an if-then-else t, as a choice between equations.
+// Otherwise Z3 would take its own rewriting of t as the value of an instance,
+// and a checker would have to find out by cases that the two are the same.
+func (o *outliner) equation(x string, t *logic.Term) string {
+	parts := []string{"ite", o.term(t.Args[0])}
+	for _, branch := range t.Args[1:] {
+		// A long one has a name, and may be shared.
+		if text := o.term(branch); strings.HasPrefix(text, "(ite ") {
+			parts = append(parts, o.equation(x, branch))
+		} else {
+			parts = append(parts, list("=", x, text))
+		}
+	}
+	return list(parts...)
 }

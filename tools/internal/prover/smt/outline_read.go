@@ -79,7 +79,7 @@ func (o *outliner) read(refutations []*refutation) map[int]*Outline {
 			r.add(name, nil)
 		}
 		r.scan(refutations[i].proof)
-		found[a.id] = &Outline{a.goal, r.found, o.standins}
+		found[a.id] = &Outline{a.goal, Case{Uses: r.found}, o.standins}
 	}
 	return found
 }
