@@ -27,7 +27,9 @@ def _isoweek1monday(year: int) -> int: ...
 # @ ensures raised("ValueError") <==> not (1 <= year <= 9999 and 1 <= day <= 7 and (
 # @     1 <= week <= 52 or week == 53 and (_ymd2ord(year, 1, 1) % 7 == 4 or _ymd2ord(year, 12, 31) % 7 == 4)))
 # @ ensures result == _ord2ymd(_isoweek1monday(year) + 7 * (week - 1) + day - 1)
-def _isoweek_to_gregorian(year: int, week: int, day: int) -> tuple[int, int, int]: ...
+def _isoweek_to_gregorian(year: int, week: int, day: int) -> tuple[int, int, int]:
+    # @ proof last_weekday(year, _ymd2ord(year, 1, 1))
+    ...
 
 # @ ghost_ensures raised("ValueError") <==> not (1 <= year <= 9999 and is_date(year, month, day))
 # @ ensures result == (year, month, day)

@@ -15,6 +15,12 @@ def month_length(year: int, month: int) -> None:
     pass
 
 
+# @ requires first == _ymd2ord(year, 1, 1)
+# @ ensures _ymd2ord(year, 12, 31) % 7 == 4 <==> first % 7 == (3 if _is_leap(year) else 4)
+def last_weekday(year: int, first: int) -> None:
+    assert _ymd2ord(year, 12, 31) == first + 364 + _is_leap(year)
+
+
 # @ requires first < last
 # @ ensures _days_before_year(first) + 365 + _is_leap(first) <= _days_before_year(last)
 # @ decreases last - first

@@ -4,7 +4,7 @@
 def int_to_base36(i: int) -> str: ...
 
 # @ ensures len(s) > 13 ==> raised("ValueError")
-# @ ensures 0 < len(s) <= 13 and all("0" <= c <= "9" or "a" <= c <= "z" for c in s) ==> not raised("ValueError")
+# @ ghost_ensures len(s) <= 13 and is_numeral(s) ==> not raised("ValueError")
 # @ ensures result == int(s, 36)
 def base36_to_int(s: str) -> int: ...
 
