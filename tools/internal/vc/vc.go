@@ -114,16 +114,16 @@ type generator struct {
 
 // context is what a construct sets for the code inside it.
 type context struct {
-	handlers []*ir.Node // the enclosing Try and Finally nodes, through inlined calls
-	permits  bool       // the unit's contract can see exceptions
-	assume   bool       // safety was proved elsewhere, so checks are facts
-	inClause bool
-	bound    []term
-	unrolled int // how many copies of this code are being made
-	inlined  int
-	loopEntry []term // the variables as the innermost loop found them
-	site     Site       // the innermost call from user code
-	blame    Obligation // the clause being evaluated
+	handlers  []*ir.Node // the enclosing Try and Finally nodes, through inlined calls
+	permits   bool       // the unit's contract can see exceptions
+	assume    bool       // safety was proved elsewhere, so checks are facts
+	inClause  bool
+	bound     []term
+	unrolled  int // how many copies of this code are being made
+	inlined   int
+	loopEntry []term     // the variables as the innermost loop found them
+	site      Site       // the innermost call from user code
+	blame     Obligation // the clause being evaluated
 }
 
 // activation is one function's variables.

@@ -43,6 +43,8 @@ func attempts(effort prover.Effort) []attempt {
 	}
 }
 
+const maxInstances = 30_000
+
 // Z3 returns the dialect of Z3.
 func Z3() *Dialect {
 	const count = "(get-info :rlimit)\n"
@@ -50,7 +52,7 @@ func Z3() *Dialect {
 		Name: "z3", args: []string{"-in"}, begin: count,
 		warm: "(set-option :rlimit 0)\n(set-option :auto_config false)\n(set-option :smt.arith.solver 6)\n(set-option :smt.arith.nl true)\n" +
 			"(set-option :smt.case_split 1)\n(set-option :smt.mbqi true)\n(set-option :smt.random_seed 0)\n(declare-sort Warm 0)\n",
-		options: func(a attempt, _ uint64, seed int) string {
+		options: func(a attempt, steps uint64, seed int) string {
 			arithmetic, cases := 2, 1 // the simpler solver is a fifth quicker on linear goals
 			if a.Native || a.other {
 				arithmetic = 6
@@ -59,8 +61,9 @@ func Z3() *Dialect {
 				cases = 3
 			}
 			return fmt.Sprintf("(set-option :smt.mbqi %t)\n(set-option :smt.arith.nl %t)\n"+
-				"(set-option :smt.arith.solver %d)\n(set-option :smt.case_split %d)\n(set-option :smt.random_seed %d)\n",
-				a.models, a.Native, arithmetic, cases, seed)
+				"(set-option :smt.arith.solver %d)\n(set-option :smt.case_split %d)\n(set-option :smt.random_seed %d)\n"+
+				"(set-option :smt.qi.max_instances %d)\n", // a round of instantiation does not look at the step limit
+				a.models, a.Native, arithmetic, cases, seed, min(steps/20+100, maxInstances))
 		},
 		// A limit that stayed on could cancel a push, and leave the scopes out of step.
 		check: func(steps uint64) string {
