@@ -92,7 +92,7 @@ def next_cut(s: S, sep: S, limit: int) -> int:
 
 
 # @ requires len(sep) > 0
-# @ ensures len(result) >= 1 and (limit >= 0 ==> len(result) <= limit + 1)
+# @ ensures 1 <= len(result) <= len(s) + 1 and (limit >= 0 ==> len(result) <= limit + 1)
 # @ decreases len(s)
 def pieces_of(s: S, sep: S, limit: int) -> list[S]:
     """Cuts s at each sep, from the left; no more than limit times, if that is not negative."""
@@ -168,9 +168,12 @@ def cut_up(s: S, sep: S, limit: int) -> list[S]:
 
 
 # @ requires len(sep) > 0
-# @ ensures len(result) >= 1 and (limit >= 0 ==> len(result) <= limit + 1)
+# @ ensures 1 <= len(result) <= len(s) + 1 and (limit >= 0 ==> len(result) <= limit + 1)
 # @ ensures (len(result) > 1) == (limit != 0 and inside(codes(s), codes(sep)))
 # @ ensures len(result) > 1 ==> result[0] == s[: first_at(codes(s), codes(sep), 0, len(s))]
+# @ ensures len(result) == 2 ==> (
+# @     result[1] == s[first_at(codes(s), codes(sep), 0, len(s)) + len(sep) :]
+# @ )
 # @ ensures forall k in range(len(result)) :: k == limit or not text_contains(result[k], sep)
 # @ ensures are_parts(codes(s), result)
 # @ ensures len(sep) == 1 and len(result) != limit + 1 ==> (
@@ -532,3 +535,24 @@ def part_is_no_longer(s: list[int], parts: list[S], k: int) -> None:
 # @ ensures holds(s, codes(parts[k])[i])
 def part_has_no_new_character(s: list[int], parts: list[S], k: int, i: int) -> None:
     assert s[first_at(s, codes(parts[k]), 0, len(s)) + i] == codes(parts[k])[i]
+
+
+# @ requires len(sep) == 1 and 0 < n <= len(parts)
+# @ requires forall part in parts :: len(part) > 0 and not holds(codes(part), codes(sep)[0])
+# @ requires 0 <= i < len(joined_to(sep, parts, n))
+# @ requires codes(joined_to(sep, parts, n))[i] == codes(sep)[0]
+# @ ensures i + 1 < len(joined_to(sep, parts, n))
+# @ ensures codes(joined_to(sep, parts, n))[i + 1] != codes(sep)[0]
+# @ decreases n
+def a_part_follows(sep: S, parts: list[S], n: int, i: int) -> None:
+    if n > 1 and i < len(joined_to(sep, parts, n - 1)):
+        a_part_follows(sep, parts, n - 1, i)
+
+
+# @ trigger occurs(codes(joined(sep, parts)), sub, i)
+# @ requires len(sep) == 1 and len(sub) > 1 and sub[0] == sub[1] == codes(sep)[0]
+# @ requires forall part in parts :: len(part) > 0 and not holds(codes(part), codes(sep)[0])
+# @ ensures not occurs(codes(joined(sep, parts)), sub, i)
+def separators_stand_alone(sep: S, parts: list[S], sub: list[int], i: int) -> None:
+    if occurs(codes(joined(sep, parts)), sub, i):
+        a_part_follows(sep, parts, len(parts), i)

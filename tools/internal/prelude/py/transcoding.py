@@ -102,14 +102,33 @@ def reading_a_character(data: bytes, at: int, c: int) -> None:
         reading_steps(data, at + 3)
 
 
+# @ requires 0 < n <= len(s) and len(utf8_to(s, n)) <= len(data)
+# @ requires forall i in range(len(utf8_to(s, n))) :: data[i] == utf8_to(s, n)[i]
+# @ ensures len(utf8_to(s, n)) == len(utf8_to(s, n - 1)) + len(utf8_of(codes(s)[n - 1]))
+# @ ensures forall i in range(len(utf8_to(s, n - 1))) :: data[i] == utf8_to(s, n - 1)[i]
+# @ ensures forall i in range(4) :: i < len(utf8_of(codes(s)[n - 1])) ==> (
+# @     data[len(utf8_to(s, n - 1)) + i] == utf8_of(codes(s)[n - 1])[i]
+# @ )
+def prefix_divides(s: str, n: int, data: bytes) -> None:
+    pass
+
+
+# @ requires 0 < n <= len(s)
+# @ ensures s[: n - 1] + [s[n - 1]] == s[:n]
+def prefix_grows(s: list[int], n: int) -> None:
+    pass
+
+
 # @ requires 0 <= n <= len(s) and len(utf8_to(s, n)) <= len(data)
 # @ requires forall i in range(len(utf8_to(s, n))) :: data[i] == utf8_to(s, n)[i]
 # @ ensures read_to(data, len(utf8_to(s, n))) == codes(s)[:n]
 # @ decreases n
 def reading_a_prefix(s: str, n: int, data: bytes) -> None:
     if n > 0:
+        prefix_divides(s, n, data)
         reading_a_prefix(s, n - 1, data)
         reading_a_character(data, len(utf8_to(s, n - 1)), codes(s)[n - 1])
+        prefix_grows(codes(s), n)
 
 
 # @ trigger to_utf8(s), read_unchecked(data)

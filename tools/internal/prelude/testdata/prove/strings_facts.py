@@ -247,3 +247,8 @@ def through_utf_8(text: str) -> str:
 #@ ensures not raised("UnicodeDecodeError") ==> result == data
 def back_to_utf_8(data: bytes) -> bytes:
     return data.decode().encode()
+
+
+#@ ensures "  " not in result and not result.startswith(" ")
+def single_spaced(text: str) -> str:
+    return " ".join(text.split())
