@@ -1,6 +1,6 @@
 package admit
 
-// The functions of operator, functools and heapq that take or are callables.
+// The functions of operator, functools, copy and heapq that the prelude cannot express.
 
 import (
 	"slices"
@@ -17,10 +17,11 @@ func (l *lowerer) libraryCall(name string, call *syntax.Call) *ir.Node {
 		return l.operatorCall(function, call)
 	case module == "collections":
 		return l.collectionCall(function, call)
-	case name == "copy.copy":
+	case name == "copy.copy" || name == "copy.deepcopy":
 		return l.split(l.expr(l.soleArgument(call)), func(n *ir.Node) *ir.Node {
-			if n.Type.Kind == ir.KRecord {
-				panic(l.refusal("unsupported-operand", "use dataclasses.replace, or the constructor", "copying a %s is not modelled", n.Type))
+			nested := func(t *ir.Type) bool { return t.Contains(isObject) || holdsMutable(t) }
+			if isObject(n.Type) || function == "deepcopy" && slices.ContainsFunc(n.Type.Args, nested) {
+				panic(l.refusal("unsupported-operand", "build the copy with a comprehension or a constructor", "%s of a %s is not modelled", name, n.Type))
 			}
 			return fresh(n, n.Type)
 		})

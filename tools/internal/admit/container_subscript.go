@@ -165,12 +165,10 @@ func (l *lowerer) storeSubscript(base *ir.Node, index syntax.Expr, value *ir.Nod
 			return l.put(base, i, value)
 		}
 		return l.with1(l.integer(i), func(i *ir.Node) *ir.Node {
-			place, stored := base, value
 			if base.Type == ir.ByteArray {
-				stored = l.prelude("octet_at", i, l.integer(value))
-			} else {
-				place, stored = l.admitInto(base, 0, value)
+				return l.update(base, ir.New(ir.SetIndex, base.Type, base, i, l.prelude("octet_at", i, l.integer(value))))
 			}
+			place, stored := l.admitInto(base, 0, value)
 			return l.update(place, ir.New(ir.SetIndex, place.Type, place, i, stored))
 		})
 	})

@@ -145,6 +145,6 @@ def counted_elements(xs: list[int]) -> list[int]:
 
 
 def shallow_copy(xs: list[int]) -> list[int]:
-    ys = copy.copy(xs)
+    ys = copy.deepcopy(copy.copy(xs))
     ys.append(1)
     return ys
