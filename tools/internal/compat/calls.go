@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -172,7 +173,7 @@ func changedSchema(t, u *ir.Type) (change string) {
 	t.Contains(func(a *ir.Type) bool {
 		return a.Decl.Name != "" && !u.Contains(func(b *ir.Type) bool { return a == b }) && u.Contains(func(b *ir.Type) bool {
 			if b.Decl.Name == a.Decl.Name {
-				change = fmt.Sprintf("the class %s is now %s", schema(a), schema(b))
+				change = fmt.Sprintf("the %s is now the %s", schema(a), schema(b))
 			}
 			return change != ""
 		})
@@ -185,7 +186,11 @@ func schema(t *ir.Type) string {
 	for i, field := range t.Args {
 		members[i] += ": " + field.String()
 	}
-	return t.Decl.Module + "." + t.Decl.Name + "(" + strings.Join(members, ", ") + ")"
+	kind := map[ir.Flavor]string{ir.FrozenDataclass: "frozen dataclass ", ir.NamedTuple: "named tuple ", ir.Dataclass: "dataclass "}[t.Decl.Flavor]
+	if t.Kind == ir.KEnum {
+		kind = "enum "
+	}
+	return cmp.Or(kind, "class ") + t.Decl.Module + "." + t.Decl.Name + "(" + strings.Join(members, ", ") + ")"
 }
 
 // cases returns a case for each way in which the given arguments can be one

@@ -8,6 +8,7 @@ import (
 
 	"github.com/veripy/rules_veripy/tools/internal/alias"
 	"github.com/veripy/rules_veripy/tools/internal/compat/product"
+	"github.com/veripy/rules_veripy/tools/internal/eval"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
@@ -22,7 +23,7 @@ const maxAttempts = 7
 type pair struct {
 	*pb.Function
 	old, updated *ir.Func
-	sameShape    bool // the sources differ at most in the names of locals
+	sameShape    bool // equal models mean equal behaviour, even where they leave something out
 	python       ir.Python
 	lemmas       []*ir.Func
 	relation     *relation
@@ -49,7 +50,7 @@ func (p *pair) decide(ctx context.Context) error {
 	if !p.checkForms(ctx) {
 		return nil
 	}
-	identical := p.linker.Key(p.old) == p.linker.Key(p.updated) && (p.sameShape || !product.Partial(p.old)) &&
+	identical := p.linker.Key(p.old) == p.linker.Key(p.updated) && p.sameShape &&
 		len(p.forms) == 1 && p.forms[0].cases(p.old, p.updated)[0].SameArguments()
 	if identical && (len(p.updated.Requires) == 0 || p.linker.DomainKey(p.old) == p.linker.DomainKey(p.updated)) {
 		p.accept(true)
@@ -100,6 +101,8 @@ func (p *pair) checkForms(ctx context.Context) bool {
 		case f.code != "":
 			p.fail(f.code, "%s", f.misfit)
 			p.Candidates = p.misfits(ctx, f)
+		case writesDefault(p.old, f.args[0]) || writesDefault(p.updated, f.args[1]):
+			p.fail("default-mutated", "a default that the versions do not share may be changed by a call, and so affect the next")
 		case len(f.cases(p.old, p.updated)) == 0:
 			p.fail("too-many-aliasings", "the arguments can be one object in more than %d ways", ir.MaxAliasings).Hint = "rule some out, as in `requires a is not b`"
 		default:
@@ -108,6 +111,21 @@ func (p *pair) checkForms(ctx context.Context) bool {
 		return false
 	}
 	return true
+}
+
+func writesDefault(f *ir.Func, args []*ir.Node) bool {
+	for i, param := range f.Params {
+		if param.Writes && args[i] == param.Default && holdsObject(param.Default) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsObject reports whether the constant n may be, or hold, a mutable object.
+func holdsObject(n *ir.Node) bool {
+	t, _ := eval.Member(n.Type, n.Value)
+	return t.Contains((*ir.Type).Mutable)
 }
 
 // prove tries each way to a proof in turn.

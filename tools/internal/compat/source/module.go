@@ -298,3 +298,34 @@ func (m *module) method(class Name, method string) (home Name, def *syntax.Funct
 	})
 	return Name{}, nil, gone
 }
+
+// Kind says how callers use def, where its parameters and its body's results do not.
+func Kind(def *syntax.FunctionDef) string {
+	kind := "a function"
+	if def == nil {
+		return kind
+	}
+	for _, s := range def.Body {
+		syntax.Inspect(s, func(n syntax.Node) bool {
+			switch n.(type) {
+			case *syntax.Yield, *syntax.YieldFrom:
+				kind = "a generator"
+			case *syntax.FunctionDef, *syntax.Lambda:
+				return false
+			}
+			return true
+		})
+	}
+	for _, d := range def.DecoratorList {
+		switch name := closure.Dotted(d); name[strings.LastIndexByte(name, '.')+1:] {
+		case "property", "cached_property":
+			kind += " that is read as an attribute"
+		case "staticmethod", "classmethod":
+			kind += " that takes no instance"
+		}
+	}
+	if def.IsAsync {
+		kind += " that is awaited"
+	}
+	return kind
+}

@@ -52,40 +52,32 @@ type unit struct {
 	methods    []string // of a class: those that count only if they are named
 }
 
-// Digest identifies the source that name depends on.
-func (t *Tree) Digest(name Name) string {
-	return t.digest(name, func(u *unit) []byte { return u.sum[:] })
-}
-
-// Shape is [Tree.Digest], except that it does not see how locals are spelt.
-func (t *Tree) Shape(name Name) string {
-	return t.digest(name, func(u *unit) []byte {
-		if len(u.statements) == 1 {
-			if def, ok := u.statements[0].(*syntax.FunctionDef); ok {
-				return []byte(t.withoutLocals(def))
-			}
-		}
-		return u.sum[:]
-	})
-}
-
-func (t *Tree) withoutLocals(def *syntax.FunctionDef) string {
+// Shape returns the body of the function name, apart from how its locals are spelt.
+func (t *Tree) Shape(name Name) (text string) {
 	if t.words == nil {
 		t.words = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\.?[\pL_][\pL\pN_]*`)
 	}
-	locals, numbers := closure.Locals(def), map[string]int{}
-	return t.words.ReplaceAllStringFunc(syntax.Unparse(def), func(word string) string {
-		if locals[word] == 0 {
-			return word
+	name.Name = strings.TrimSuffix(name.Name, ".setter")
+	for _, s := range t.unit(name).statements {
+		locals, numbers := map[string]int{}, map[string]int{}
+		if def, ok := s.(*syntax.FunctionDef); ok {
+			locals, s = closure.Locals(def), &syntax.FunctionDef{Args: &syntax.Arguments{}, Body: def.Body}
 		}
-		if numbers[word] == 0 {
-			numbers[word] = len(numbers) + 1
-		}
-		return "$" + strconv.Itoa(numbers[word])
-	})
+		text += t.words.ReplaceAllStringFunc(syntax.Unparse(s), func(word string) string {
+			if locals[word] == 0 {
+				return word
+			}
+			if numbers[word] == 0 {
+				numbers[word] = len(numbers) + 1
+			}
+			return "$" + strconv.Itoa(numbers[word])
+		})
+	}
+	return text
 }
 
-func (t *Tree) digest(root Name, text func(*unit) []byte) string {
+// Digest identifies the source that root depends on.
+func (t *Tree) Digest(root Name) string {
 	seen, attributes, waiting := map[Name]bool{}, map[string]bool{}, map[string][]Name{}
 	for todo := []Name{root}; len(todo) > 0; {
 		name := todo[len(todo)-1]
@@ -111,7 +103,7 @@ func (t *Tree) digest(root Name, text func(*unit) []byte) string {
 	for _, name := range slices.SortedFunc(maps.Keys(seen), func(a, b Name) int { return strings.Compare(a.Module+":"+a.Name, b.Module+":"+b.Name) }) {
 		if u := t.unit(name); u.sum != nothing {
 			h.Write([]byte(name.Module + ":" + name.Name + "\x00"))
-			h.Write(text(u))
+			h.Write(u.sum[:])
 		}
 	}
 	return hex.EncodeToString(h.Sum(nil))
