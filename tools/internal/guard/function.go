@@ -263,7 +263,7 @@ func (f *function) checkedCall(call string) {
 	used := prefixed(strings.Join(rest, "\n"))
 	for _, p := range f.Func.Params {
 		if name := p.Var.Name; slices.Contains(used, clause.Old+name) {
-			f.line(1, "%s = %sdeepcopy(%s)", clause.Old+name, clause.Prefix, name)
+			f.line(1, "%s = %ssnapshot(%s)", clause.Old+name, clause.Prefix, name)
 		}
 	}
 	f.lines = append(f.lines, rest...)

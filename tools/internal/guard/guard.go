@@ -157,9 +157,7 @@ func helpers(code string) string {
 			value = "sys.get_int_max_str_digits"
 		case "collections":
 			value = `importlib.import_module("collections")`
-		case "deepcopy":
-			value = "copy.deepcopy"
-		case "digit_limit", "decimal_valid", "explicit", "same":
+		case "digit_limit", "decimal_valid", "explicit", "same", "snapshot":
 			value = "_" + value
 		case "CallerError", "CalleeError", "Exception", "MemoryError", "NotImplemented", "RecursionError", "all", "any", "bool", "bytearray", "bytes", "dict",
 			"float", "frozenset", "getattr", "hasattr", "int", "isinstance", "len", "list", "range", "set", "str", "tuple", "type":

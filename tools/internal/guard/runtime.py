@@ -3,6 +3,7 @@
 import builtins
 import copy
 import dis
+import enum
 import functools
 import hashlib
 import importlib
@@ -20,6 +21,7 @@ _F = typing.TypeVar("_F")
 _MISSING: Any = object()
 _STANDARD = sys.stdlib_module_names - {"unittest"}
 _CONTAINERS = (list, dict, set, bytearray, deque)
+_MODELLED: set[type] = set()  # the classes that verdicts rely on
 # What Python itself stores in a class, at any time.
 _CACHES = {"__slotnames__", "__annotations__", "__annotations_cache__", "__annotate_func__"}
 
@@ -81,6 +83,27 @@ def _same(a: Any, b: Any) -> bool:
     if kind is types.FunctionType:  # A lambda, which is on another line when its statement is run again.
         return a.__name__ == "<lambda>" and all(getattr(a.__code__, p) == getattr(b.__code__, p) for p in ("co_names", "co_varnames"))
     return bool(a == b) if _standard(kind.__module__) else _same(_fields(a), _fields(b))
+
+
+def _snapshot(value: Any) -> Any:
+    """Copies what a verdict can speak of. Unlike deepcopy, it leaves other objects alone, and runs no method."""
+    kind = type(value)
+    if kind is tuple or (kind in _MODELLED and isinstance(value, tuple)):
+        return tuple.__new__(kind, map(_snapshot, value))
+    if kind in (list, deque):
+        return kind(map(_snapshot, value))
+    if isinstance(value, _CONTAINERS) and _standard(kind.__module__):
+        twin: Any = copy.copy(value)
+        for key, item in value.items() if isinstance(value, dict) else ():
+            twin[key] = _snapshot(item)
+        return twin
+    if kind not in _MODELLED or isinstance(value, enum.Enum):
+        return value
+    twin = object.__new__(kind)
+    for name, field in _fields(value).items():
+        if field is not _MISSING:
+            object.__setattr__(twin, name, _snapshot(field))
+    return twin
 
 
 def _standard(module: object) -> bool:
@@ -166,12 +189,14 @@ class _Value(_Pin):
 
     def __init__(self, source: _Source, path: str, statement: str = "", library: str = "") -> None:
         super().__init__(source, path)
+        self.contents = self.value
         if statement:
             again = source.run(statement)[self.name]
             self.expect(_same(self.value, again))
             self.expect(again is self.value or not inspect.isfunction(again) or self.value.__code__ in source.code)
+            if _changeable(self.value):
+                self.contents = _snapshot(again)
         self.expect(not library or _genuine(self.value, library))
-        self.contents = copy.deepcopy(self.value) if statement and _changeable(self.value) else self.value
 
     def check(self) -> None:
         if self.holder.get(self.name, _MISSING) is not self.value or not _same(self.value, self.contents):
@@ -202,7 +227,7 @@ class _Function(_Pin):
         self.expect(self.function.__globals__ is source.names and self.code in source.code)
         self.expect(self.code.co_qualname.rpartition(".")[2] == self.name or "__" in self.name)
         twin = source.run(f"_ = {defaults}")["_"]
-        self.defaults, self.keywords = copy.deepcopy((twin.__defaults__, twin.__kwdefaults__))
+        self.defaults, self.keywords = twin.__defaults__, twin.__kwdefaults__
         self.check()
 
     def check(self) -> None:
@@ -219,6 +244,7 @@ class _Class(_Pin):
     def __init__(self, source: _Source, path: str, *members: str) -> None:
         super().__init__(source, path)
         self.expect(isinstance(self.value, type) and (self.value.__module__, self.value.__qualname__) == (source.name, path))
+        _MODELLED.add(self.value)
         self.members, self.bases = dict(vars(self.value)), self.value.__bases__
         for name, member in self.members.items():
             self.expect(name in members or name in _CACHES or self.generated(member))

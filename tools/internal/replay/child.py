@@ -182,7 +182,8 @@ class Subject(ast.NodeTransformer):
         raw = f"(lambda o: {stores}o)(object.__new__({ast.unparse(node.func)}))"
         init = kind.__init__
         generated = hasattr(kind, "__dataclass_fields__") and inspect.isfunction(init) and init.__code__.co_filename[0] == "<"
-        if init is object.__init__ or storing(init) or (generated and not hasattr(kind, "__post_init__")):
+        harmless = init is object.__init__ or storing(init) or (generated and not hasattr(kind, "__post_init__"))
+        if harmless and kind.__new__ is object.__new__:
             named = {k.lstrip("_"): v for k, v in fields.items()} | fields
             keywords = [ast.keyword(p, named[p]) for p in inspect.signature(kind).parameters if p in named]
             self.respelt |= [k.arg for k in keywords] != [*fields]
@@ -234,6 +235,26 @@ class Subject(ast.NodeTransformer):
         fields = self.wire["classes"].get(kind.__qualname__, [""])[1:] or sorted({*getattr(value, "__dict__", ()), *slots})
         return f"{kind.__qualname__}({', '.join(f'{f}={self.show(getattr(value, f))}' for f in fields if hasattr(value, f))})"
 
+    def snapshot(self, value: Any) -> Any:
+        """Copies all that can change of a value. Unlike deepcopy, it runs none of the user's code."""
+        kind = type(value)
+        if isinstance(value, tuple):
+            return tuple.__new__(kind, map(self.snapshot, value))
+        if kind in (list, collections.deque):
+            return kind(map(self.snapshot, value))
+        if isinstance(value, (dict, set, bytearray)):
+            twin: Any = copy.copy(value)
+            for key, item in value.items() if isinstance(value, dict) else ():
+                twin[key] = self.snapshot(item)
+            return twin
+        if kind.__qualname__ not in self.wire["classes"] or isinstance(value, enum.Enum):
+            return value
+        twin = object.__new__(kind)
+        for field in self.wire["classes"][kind.__qualname__][1:]:
+            with contextlib.suppress(AttributeError):
+                object.__setattr__(twin, field, self.snapshot(getattr(value, field)))
+        return twin
+
     def holds(self, clause: Json, scope: Json) -> tuple[Any, BaseException | None]:
         names = self.names if clause["module"] == self.wire["module"] else vars(sys.modules[clause["module"]])
         return attempt(lambda: bool(eval(compiled(clause["python"]), names | HELPERS | scope)))
@@ -252,7 +273,7 @@ class Subject(ast.NodeTransformer):
             return
         bound.apply_defaults()
         scope = dict(bound.arguments)
-        entry = copy.deepcopy(scope)
+        entry = self.snapshot(scope)
         scope |= {f"_vp_old_{name}": value for name, value in entry.items()}
         for index, clause in enumerate(self.wire["requires"]):
             held, error = self.holds(clause, scope)

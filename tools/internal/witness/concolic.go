@@ -24,7 +24,9 @@ const (
 	maxDecisions = 4000 // recorded in one run
 	maxReversals = 12   // asked about in one batch
 	reshapes     = 48   // variants of an answer that gets further
-	answerSteps  = 10 * sampleSteps
+	// Products of unknowns make every question slow, and seldom get an answer.
+	maxHard     = 2
+	answerSteps = 10 * sampleSteps
 )
 
 // side is one way out of a branch in the code.
@@ -44,6 +46,7 @@ type path struct {
 type explorer struct {
 	*search
 	paths  []*path
+	hard   int // how many batches were
 	traced int // how many of the seeds
 	// visits counts the runs that took a side, and the questions that aimed at it.
 	visits  map[side]int
@@ -76,8 +79,11 @@ func (e *explorer) explore(batches int) {
 
 // answers returns the inputs that the solver proposes, in the order of [ask].
 func (e *explorer) answers(p *path, reversals []int) (inputs []eval.Input) {
-	answers, err := ask(e.ctx, e.solver, p, reversals)
-	if err != nil {
+	answers, hard, err := ask(e.ctx, e.solver, p, reversals)
+	if hard {
+		e.hard++
+	}
+	if err != nil || e.hard == maxHard {
 		e.solver = nil
 	}
 	for _, values := range answers {

@@ -33,10 +33,11 @@ type named struct {
 
 // ask returns new values of unknowns, by index, for each of the reversals that
 // has some. For the last one it first asks to keep only what no loop decided,
-// since how often a loop ran usually fixes a length.
-func ask(ctx context.Context, solver Solver, p *path, reversals []int) ([]map[int]ir.Value, error) {
+// since how often a loop ran usually fixes a length. A batch is hard if the solver
+// ran out of steps on any question.
+func ask(ctx context.Context, solver Solver, p *path, reversals []int) (answers []map[int]ir.Value, hard bool, err error) {
 	if len(reversals) == 0 {
-		return nil, nil
+		return nil, false, nil
 	}
 	s := &script{path: p, indices: map[*ir.Var]int{}, terms: map[*ir.Node]named{}, linked: slices.Repeat([]int{-1}, len(p.unknowns))}
 	for i, u := range p.unknowns {
@@ -68,7 +69,7 @@ func ask(ctx context.Context, solver Solver, p *path, reversals []int) ([]map[in
 		fmt.Fprintf(s, question, "loops", reversed, names)
 	}
 	reply, err := solver.Ask(ctx, s.String())
-	return parseAnswers(reply, p.unknowns), err
+	return parseAnswers(reply, p.unknowns), strings.Contains(reply, "unknown\n"), err
 }
 
 func (s *script) root(i int) int {

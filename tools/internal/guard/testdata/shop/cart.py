@@ -32,6 +32,9 @@ class Stock:
     def __init__(self, level: int) -> None:
         self.level = level
 
+    def __deepcopy__(self, memo: object) -> "Stock":
+        raise AssertionError("old(self) must run no method")
+
     #@ mutates self
     #@ requires 0 <= n <= self.level
     #@ ensures self.level == old(self).level - n
