@@ -263,7 +263,7 @@ type anyClass struct{}
 
 // inherited is find that records that the classes on the way must stay as they are.
 func (l *lowerer) inherited(c *class, name string) *global {
-	add(&l.needs.globals, c.global)
+	l.needs.need(c.global)
 	add(&l.needs.attributes, patchKey{anyClass{}, name})
 	for _, k := range c.lineage() {
 		add(&l.needs.attributes, patchKey{k, name})
@@ -279,7 +279,7 @@ func (l *lowerer) classGlobal(g *global) entity {
 	if g.Unstable != "" {
 		panic(l.rebound(g.Name, g.unit, g.Unstable))
 	}
-	add(&l.needs.globals, g.owner.global)
+	l.needs.need(g.owner.global)
 	return l.meaning(g)
 }
 

@@ -36,37 +36,18 @@ func (s *Session) Declarations(f *ir.Func) (declarations []Declaration) {
 	if in == nil || in.fn == nil {
 		return nil
 	}
-	used, modules := map[*unit][]*global{}, map[string]bool{}
-	imports := func(name string) {
-		for !closure.IsStandard(name) && name != "" && name != "typing_extensions" {
-			modules[name], name = true, name[:max(0, strings.LastIndexByte(name, '.'))]
-		}
-	}
-	seen := map[*needs]bool{}
-	var visit func(n *needs)
-	visit = func(n *needs) {
-		for _, name := range n.imports {
-			imports(name)
-		}
-		for _, g := range n.globals {
-			if g.unit.origin == ir.Prelude || g.TypingOnly || slices.Contains(used[g.unit], g) {
-				continue
-			}
-			used[g.unit] = append(used[g.unit], g)
-			imports(g.unit.module.Name)
-			imports(g.Origin)
-			switch meaning := g.meaning.(type) {
-			case *module:
-				imports(meaning.Name)
-			case *class:
-				if init := s.initialiser(meaning); init != nil {
-					init.needs.walk(seen, visit)
-				}
+	x := extraction{s: s, used: map[*unit][]*global{}, modules: map[string]bool{}, seen: map[*needs]bool{}}
+	x.follow(&in.needs)
+	for known := 0; known < x.count; { // what a class's body runs depends on which members are used
+		known = x.count
+		for _, u := range slices.SortedFunc(maps.Keys(x.used), func(a, b *unit) int { return strings.Compare(a.file.Path, b.file.Path) }) {
+			for _, g := range x.used[u] {
+				x.followDefinition(g)
 			}
 		}
 	}
-	in.needs.walk(seen, visit)
-	for _, name := range slices.Sorted(maps.Keys(modules)) {
+	used := x.used
+	for _, name := range slices.Sorted(maps.Keys(x.modules)) {
 		m := s.module(name)
 		if m == nil || m.source == nil {
 			declarations = append(declarations, Declaration{Module: name, IsPackage: true})
@@ -80,6 +61,121 @@ func (s *Session) Declarations(f *ir.Func) (declarations []Declaration) {
 		}
 	}
 	return declarations
+}
+
+// extraction gathers the globals that replay needs.
+type extraction struct {
+	s       *Session
+	used    map[*unit][]*global
+	count   int
+	modules map[string]bool
+	seen    map[*needs]bool
+}
+
+func (x *extraction) imports(name string) {
+	for !closure.IsStandard(name) && name != "" && name != "typing_extensions" {
+		x.modules[name], name = true, name[:max(0, strings.LastIndexByte(name, '.'))]
+	}
+}
+
+func (x *extraction) follow(n *needs) {
+	if x.seen[n] {
+		return
+	}
+	x.seen[n] = true
+	for _, name := range n.imports {
+		x.imports(name)
+	}
+	for _, part := range n.parts {
+		x.follow(part)
+	}
+	for _, g := range n.runs {
+		if g.unit.origin == ir.Prelude || g.TypingOnly || slices.Contains(x.used[g.unit], g) || !x.admitted(g) {
+			continue
+		}
+		x.used[g.unit], x.count = append(x.used[g.unit], g), x.count+1
+		x.imports(g.unit.module.Name)
+		x.imports(g.Origin)
+		x.follow(&g.needs)
+		switch meaning := g.meaning.(type) {
+		case *module:
+			x.imports(meaning.Name)
+		case *class:
+			if meaning.typ == nil {
+				break
+			}
+			if init := x.s.initialiser(meaning); init != nil {
+				x.follow(&init.needs)
+			}
+		}
+	}
+}
+
+// admitted reports whether running g's statement runs only admitted code. Admission also looks at names that it goes on to refuse.
+func (x *extraction) admitted(g *global) bool {
+	switch meaning := g.meaning.(type) {
+	case *constant:
+		return meaning.why == nil
+	case *function:
+		return catch(func() { x.s.signature(meaning) }) == nil
+	}
+	return g.fault == nil
+}
+
+// followDefinition follows the names that running g's statement evaluates.
+func (x *extraction) followDefinition(g *global) {
+	var parts []syntax.Expr
+	switch s := g.Stmt.(type) {
+	case *syntax.FunctionDef:
+		parts = slices.Concat(s.DecoratorList, s.Args.Defaults, s.Args.KwDefaults)
+	case *syntax.ClassDef:
+		parts = slices.Concat(s.DecoratorList, s.Bases)
+		for _, stmt := range s.Body {
+			if field, ok := stmt.(*syntax.AnnAssign); ok && isClassVar(field) {
+				head, _ := field.Annotation.(*syntax.Subscript) // @dataclass looks this name up
+				if parts = append(parts, field.Annotation); head != nil {
+					parts[len(parts)-1] = head.Value
+				}
+			}
+		}
+	default:
+		if standIn := g.standInText(); standIn == "" {
+			parts = append(parts, closure.AssignedValue(s))
+		}
+	}
+	l := x.s.lowerer(g.unit, g.Stmt, &needs{})
+	l.class = g.owner
+	for _, e := range parts {
+		if e == nil {
+			continue
+		}
+		syntax.Inspect(e, func(n syntax.Node) bool {
+			switch n.(type) {
+			case *syntax.Name, *syntax.Attribute:
+				l.staticIfAny(n.(syntax.Expr))
+			case *syntax.Lambda, *syntax.ListComp, *syntax.SetComp, *syntax.DictComp, *syntax.GeneratorExp:
+				return false // these have names of their own, and were lowered
+			}
+			return true
+		})
+	}
+	x.follow(l.needs)
+}
+
+// standInText returns a statement to run in place of g's, whose arguments admission does not look at, or "".
+func (g *global) standInText() string {
+	if _, isCall := closure.AssignedValue(g.Stmt).(*syntax.Call); !isCall || g.owner != nil {
+		return ""
+	}
+	switch g.meaning.(type) {
+	case *typeVar:
+		return g.Name + " = __import__('typing').TypeVar('" + g.Name + "')"
+	case *newType:
+		return g.Name + " = __import__('typing').NewType('" + g.Name + "', object)"
+	case logger:
+		return g.Name + " = __import__('logging').getLogger(__name__)"
+	}
+	return ""
 }
 
 // initialiser returns the admitted __init__ or __post_init__ that making an instance of c runs, or nil.
@@ -149,6 +245,10 @@ func (e *excerpt) topLevel(s syntax.Stmt) {
 			e.prune(class)
 		}
 	default:
+		if g := e.globals[slices.IndexFunc(e.globals, func(g *global) bool { return g.Stmt == s })]; g.standInText() != "" {
+			e.put(s.Pos().Line, g.standInText())
+			return
+		}
 		for i, line := range strings.Split(e.unit.tree.Text(s), "\n") {
 			e.put(s.Pos().Line+i, line)
 		}
@@ -177,7 +277,7 @@ func (e *excerpt) importText(s syntax.Stmt) string {
 	if from, ok := s.(*syntax.ImportFrom); ok {
 		some := *from
 		if some.Names = items; some.Module == "typing_extensions" {
-			return "" // only annotations and no-ops are taken from it
+			some.Module = "typing"
 		}
 		return strings.TrimSpace(syntax.Unparse(&some))
 	}
@@ -198,17 +298,22 @@ func (e *excerpt) prune(class *syntax.ClassDef) {
 		}
 		clear(e.lines[first-1 : last])
 		e.lines[first-1] = indent + "pass"
-		if def, ok := s.(*syntax.FunctionDef); ok && !slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return closure.IsAccessor(def, d) }) { // it may override an abstract method
+		if def, ok := s.(*syntax.FunctionDef); ok && !runsUnasked(def.Name) && !slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return closure.IsAccessor(def, d) }) { // it may override an abstract method
 			e.lines[first-1] = indent + "def " + def.Name + "(*_, **__): raise NotImplementedError"
 		}
 	}
+}
+
+// runsUnasked reports whether Python calls a method of this name when replay makes, copies or drops an object.
+func runsUnasked(name string) bool {
+	return slices.Contains(strings.Fields("__new__ __del__ __copy__ __deepcopy__ __reduce__ __reduce_ex__ __getstate__ __setstate__ __getnewargs__ __set_name__"), name)
 }
 
 // harmless reports whether running the statement s of a class body runs none of the user's code, or is part of the class's layout.
 func (e *excerpt) harmless(def *syntax.ClassDef, s syntax.Stmt) bool {
 	if field, ok := s.(*syntax.AnnAssign); ok && (field.Value == nil || !isClassVar(field) && slices.ContainsFunc(e.globals, func(g *global) bool {
 		c, ok := g.meaning.(*class)
-		return ok && c.def == def && (c.kind == tupleClass || c.options != nil)
+		return ok && c.def == def && c.typ != nil && (c.kind == tupleClass || c.options != nil)
 	})) {
 		return true
 	}
@@ -216,6 +321,7 @@ func (e *excerpt) harmless(def *syntax.ClassDef, s syntax.Stmt) bool {
 	syntax.Inspect(s, func(n syntax.Node) bool {
 		switch n := n.(type) {
 		case *syntax.FunctionDef:
+			safe = safe && !runsUnasked(n.Name)
 			for _, d := range n.DecoratorList {
 				safe = safe && slices.Contains([]string{"property", "staticmethod", "classmethod"}, closure.Dotted(d))
 			}

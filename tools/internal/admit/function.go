@@ -120,6 +120,7 @@ func (l *lowerer) decorate(fn *function) {
 		}
 		if fn.class != nil && fn.class.setters[fn.class.mangle(fn.def.Name)] == fn.global {
 			fn.name += ".setter"
+			l.methodOf(l.inherited(fn.class, fn.class.mangle(fn.def.Name)))
 			continue
 		}
 		name := ""

@@ -196,7 +196,7 @@ func (l *lowerer) lowerFunction() {
 	in := l.inst
 	fn := in.fn
 	if fn.global != nil {
-		add(&in.needs.globals, fn.global)
+		in.needs.need(fn.global)
 	}
 	contract, contractUnit := fn.contract()
 	for _, e := range fn.def.ContractErrors {

@@ -58,6 +58,9 @@ func (s *Session) Adopt(other *Session) {
 	v := other.vocabulary()
 	s.adoptedNonlinear = s.adoptedNonlinear || v.nonlinear
 	for _, name := range slices.Sorted(maps.Keys(v.byName)) {
+		if prelude.Load().Defs[name] == nil {
+			continue // it is generated for a pattern, and has no lemmas
+		}
 		for _, theirs := range v.byName[name] {
 			if ours := s.preludeInstance(name, theirs.typeArgs, theirs.types); ours.fault == nil {
 				add(&s.adopted, ours.f)

@@ -212,7 +212,7 @@ func (l *lowerer) classPattern(p *syntax.MatchClass, value *ir.Node) matcher {
 // matchArgs returns the attributes that positional patterns stand for.
 func (l *lowerer) matchArgs(c *class) (names []string) {
 	if g := l.inherited(c, "__match_args__"); g != nil {
-		add(&l.needs.globals, g)
+		l.needs.need(g)
 		if tuple, ok := g.soleValue().(*syntax.Tuple); ok && g.owner == c && g.Unstable == "" {
 			names, _ = closure.Strings(tuple)
 		}

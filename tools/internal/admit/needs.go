@@ -11,6 +11,7 @@ import (
 // needs is what some code depends on directly.
 type needs struct {
 	globals    []*global
+	runs       []*global // those of globals that are needed at run time, and not only by annotations
 	libraries  []library
 	attributes []patchKey // those that it counts on a class to lack
 	imports    []string   // the modules that it imports as it runs
@@ -18,6 +19,12 @@ type needs struct {
 	hypotheses []string
 	reach      *reach
 	shared     []*constant // the mutable objects that it reads
+}
+
+// need records that the code depends on g as it runs.
+func (n *needs) need(g *global) {
+	add(&n.globals, g)
+	add(&n.runs, g)
 }
 
 func add[T comparable](list *[]T, item T) {

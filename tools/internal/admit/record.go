@@ -39,7 +39,7 @@ func (s *Session) inClass(c, of *class) *lowerer {
 
 // recordType returns the type of the instances of exactly c.
 func (l *lowerer) recordType(c *class) *ir.Type {
-	add(&l.needs.globals, c.global)
+	l.needs.need(c.global)
 	if n := len(l.s.layouts); n > 0 {
 		add(&l.s.layouts[n-1].mentions, c)
 	}
@@ -129,7 +129,6 @@ func (l *lowerer) declaredFields(c *class) {
 				panic(in.refusal("unsupported-dataclass", "declare it unconditionally", "this field is declared only on some paths"))
 			}
 			if isClassVar(s) {
-				in.hint(s.Annotation) // replay needs the import
 				return
 			}
 			if strings.HasSuffix(closure.Dotted(s.Annotation), "KW_ONLY") && in.external(s.Annotation) == "dataclasses.KW_ONLY" {
@@ -166,7 +165,7 @@ func (l *lowerer) declaredField(c *class, s *syntax.AnnAssign, keywordOnly bool)
 				initial = k.Value
 			case "default_factory":
 				a.factory = k.Value
-				_, _ = l.attempt(func() *ir.Node { return l.apply(k.Value) }) // replay needs what it names
+				_, _ = l.attempt(func() *ir.Node { return l.apply(k.Value) }) // replay needs what it calls
 			case "kw_only":
 				a.keywordOnly = l.flag(k)
 			case "metadata":
@@ -396,7 +395,7 @@ func (l *lowerer) enumMembers(c *class) (names []string) {
 				i, names, c.values = len(names), append(names, name), append(c.values, value)
 			}
 			c.ordinals[name], g.meaning = i, known{value}
-			add(&l.needs.globals, g)
+			l.needs.need(g)
 		})
 	}
 	if len(names) == 0 || !l.plainKey(join(typesOf(c.values)...)) {

@@ -74,7 +74,7 @@ func (l *lowerer) build(c *constant) *ir.Node {
 		}
 	}
 	for _, stmt := range c.builders { // replay runs them too
-		add(&l.needs.globals, &global{Binding: &closure.Binding{Name: c.Name, Stmt: stmt}, unit: c.unit})
+		l.needs.need(&global{Binding: &closure.Binding{Name: c.Name, Stmt: stmt}, unit: c.unit})
 	}
 	fn := &function{unit: c.unit, def: def, name: "<building " + c.Name + ">", global: c.global}
 	call := l.invoke(fn, request{}, nil, l.synthesize(nil, nil))

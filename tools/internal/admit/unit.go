@@ -203,7 +203,9 @@ func (l *lowerer) ghostName(name string) *global {
 
 // meaning returns what g is bound to, and records that the code needs it.
 func (l *lowerer) meaning(g *global) entity {
-	add(&l.needs.globals, g)
+	if add(&l.needs.globals, g); !l.typing {
+		l.needs.need(g)
+	}
 	if g.Accelerator != "" {
 		l.suppose("`" + g.Name + "` is the def as written, though " + g.Accelerator + " may replace it on import")
 	}
@@ -252,7 +254,7 @@ func (l *lowerer) define(g *global) entity {
 		return l.defineClass(g, s)
 	case *syntax.Import, *syntax.ImportFrom:
 		for _, b := range g.unit.scope.Extra[g.Name] {
-			add(&g.needs.globals, g.unit.global(b))
+			g.needs.need(g.unit.global(b))
 		}
 		return l.imported(g.Binding)
 	}

@@ -289,3 +289,29 @@ class Lonely:
 
 def missing(x: Link) -> int:
     return x.tail()  ### unsupported-method
+--- Classes
+import logging
+from typing import ClassVar, Generic, TypeVar
+from dataclasses import dataclass
+
+def refused(cls):  ### missing-annotation
+    raise SystemExit
+
+@refused
+class Unrun:
+    pass
+
+T = TypeVar("T", bound=Unrun)
+log = logging.getLogger(refused(None))
+
+@dataclass
+class Holder(Generic[T]):
+    LIMIT: ClassVar[int] = 3
+    other: Unrun
+    n: int
+
+    def __deepcopy__(self, memo): return refused(self)  ### missing-annotation
+
+    def below(self) -> bool:
+        log.debug("replay runs none of what is refused")
+        return self.n < self.LIMIT
