@@ -12,6 +12,7 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
+	"github.com/veripy/rules_veripy/tools/internal/vc"
 	"github.com/veripy/rules_veripy/tools/internal/witness"
 	pb "github.com/veripy/rules_veripy/tools/proto"
 )
@@ -34,6 +35,7 @@ type pair struct {
 	// open is what the most promising attempt at a proof left.
 	open     []*pb.Diagnostic
 	searched bool
+	endless  bool // the latest attempt lacked only the termination of a loop with no partner
 }
 
 func (p *pair) fail(code, format string, args ...any) *pb.Diagnostic {
@@ -196,7 +198,7 @@ func (p *pair) glance(ctx context.Context, c *product.Case, twins [][2]*ir.Func)
 	attempts := 0
 	for candidate := range p.linker.Products(c, twins, p.try) {
 		first, attempts = cmp.Or(first, candidate), attempts+1
-		if proved, err = p.discharge(ctx, candidate, true); proved || err != nil || attempts == maxAttempts {
+		if proved, err = p.discharge(ctx, candidate, true); proved || err != nil || attempts == maxAttempts || p.endless {
 			break
 		}
 	}
@@ -220,6 +222,8 @@ func (p *pair) attempt(ctx context.Context, prog *ir.Program, goal *ir.Func, hin
 	if p.open == nil || p.open[0].Code == product.CodeOutOfStep && len(open) > 0 {
 		p.open = open
 	}
+	p.endless = len(hints.Lockstep) == 0 && len(open) > 0 && goal == hints.Func &&
+		!slices.ContainsFunc(open, func(d *pb.Diagnostic) bool { return d.Code != vc.Termination })
 	return len(open) == 0 && err == nil, err
 }
 
