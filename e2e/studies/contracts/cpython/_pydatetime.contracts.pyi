@@ -40,3 +40,14 @@ def _check_date_fields(year: int, month: int, day: int) -> tuple[int, int, int]:
 # @ ensures 2 * abs(a - result * b) <= abs(b)
 # @ ensures 2 * abs(a - result * b) == abs(b) ==> result % 2 == 0
 def _divide_and_round(a: int, b: int) -> int: ...
+
+def _is_ascii_digit(c: str) -> bool: ...
+
+# @ requires len(tstr) == 8 and tstr[2] == tstr[5] == ":" and forall i in (0, 1, 3, 4, 6, 7) :: "0" <= tstr[i] <= "9"
+# @ ghost_ensures result == [field(tstr, 0), field(tstr, 3), field(tstr, 6), 0]
+def _parse_hh_mm_ss_ff(tstr: str) -> list[int]:
+    while ...:
+        # @ invariant comp <= 2 and pos == 3 * comp and len(time_comps) == 4 and time_comps[3] == 0
+        # @ invariant comp >= 1 ==> has_sep and time_comps[0] == field(tstr, 0)
+        # @ invariant comp >= 2 ==> time_comps[1] == field(tstr, 3)
+        ...

@@ -45,3 +45,8 @@ def round_trip(year: int, month: int, day: int) -> None:
         keeps_order(date, back)
     elif back < date:
         keeps_order(back, date)
+
+
+# @ requires 0 <= at < len(text) - 1
+def field(text: str, at: int) -> int:
+    return 10 * (ord(text[at]) - 48) + ord(text[at + 1]) - 48

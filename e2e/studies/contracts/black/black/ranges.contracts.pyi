@@ -1,5 +1,11 @@
 from collections.abc import Sequence
 
+# @ ensures raised("ValueError") ==> exists text in line_ranges :: not (
+# @     len(text.split("-")) == 2 and decimal_valid(text.split("-")[0]) and decimal_valid(text.split("-")[1]))
+# @ ensures len(result) == len(line_ranges) and forall text in line_ranges :: len(text.split("-")) == 2
+# @ loop 1 invariant len(lines) == loop_index() and forall i in range(loop_index()) :: len(line_ranges[i].split("-")) == 2
+def parse_line_ranges(line_ranges: list[str]) -> list[tuple[int, int]]: ...
+
 # @ ensures result == (lines[0] <= lines[1])
 def is_valid_line_range(lines: tuple[int, int]) -> bool: ...
 
