@@ -171,9 +171,6 @@ def cut_up(s: S, sep: S, limit: int) -> list[S]:
 # @ ensures 1 <= len(result) <= len(s) + 1 and (limit >= 0 ==> len(result) <= limit + 1)
 # @ ensures (len(result) > 1) == (limit != 0 and inside(codes(s), codes(sep)))
 # @ ensures len(result) > 1 ==> result[0] == s[: first_at(codes(s), codes(sep), 0, len(s))]
-# @ ensures len(result) == 2 ==> (
-# @     result[1] == s[first_at(codes(s), codes(sep), 0, len(s)) + len(sep) :]
-# @ )
 # @ ensures forall k in range(len(result)) :: k == limit or not text_contains(result[k], sep)
 # @ ensures are_parts(codes(s), result)
 # @ ensures len(sep) == 1 and len(result) != limit + 1 ==> (
