@@ -127,8 +127,8 @@ func (b *Backend) automate(ctx context.Context, q *logic.Query, steps []logic.St
 		return err
 	}
 	for id, a := range audits {
-		err := said.accepted(a)
-		outcomes[id] = prover.Outcome{Proved: err == nil, Spent: err != nil && strings.Contains(err.Error(), "heartbeats")}
+		proved := said.accepted(a) == nil
+		outcomes[id] = prover.Outcome{Proved: proved, Spent: !proved && said.failure(a.span, "heartbeats") != nil}
 	}
 	return nil
 }

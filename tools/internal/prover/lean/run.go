@@ -90,10 +90,10 @@ type messages struct {
 	lines int
 }
 
-// failure returns the first error in those lines, or nil.
-func (ms messages) failure(in span) *message {
+// failure returns the first error in those lines that holds the text, or nil.
+func (ms messages) failure(in span, text string) *message {
 	for _, m := range ms.list {
-		if m.Severity == "error" && in.first <= m.Pos.Line && m.Pos.Line <= in.last {
+		if m.Severity == "error" && in.first <= m.Pos.Line && m.Pos.Line <= in.last && strings.Contains(m.Data, text) {
 			return &m
 		}
 	}
@@ -105,7 +105,7 @@ var axiomsPattern = lazyPattern(`^'Veripy\.\w+' (?:does not depend on any axioms
 // accepted returns nil only if the audit shows a theorem that the
 // kernel checked from Lean's three standard axioms. Silence is a failure.
 func (ms messages) accepted(a audit) error {
-	if m := ms.failure(a.span); m != nil {
+	if m := ms.failure(a.span, ""); m != nil {
 		return errors.New(m.Data)
 	}
 	answers := slices.DeleteFunc(slices.Clone(ms.list), func(m message) bool { return m.Pos.Line != ms.lines+a.n })
@@ -156,7 +156,7 @@ func run(ctx context.Context, path string, s *source, heartbeats uint64) (messag
 		said.list = append(said.list, m)
 	}
 	// Status 1 goes with an error in the file. Any other failure is Lean's own.
-	if failed != nil && (cmd.ProcessState.ExitCode() != 1 || said.failure(span{1, math.MaxInt}) == nil) {
+	if failed != nil && (cmd.ProcessState.ExitCode() != 1 || said.failure(span{1, math.MaxInt}, "") == nil) {
 		return messages{}, fmt.Errorf("lean stopped before it answered: %w %.300s", failed, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return said, nil

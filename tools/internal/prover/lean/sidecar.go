@@ -117,9 +117,9 @@ func (b *Backend) check(ctx context.Context, text string, theorems []theorem) (*
 	if err != nil {
 		return nil, err
 	}
-	if m := said.failure(span{1, sidecar.first - 1}); m != nil {
+	if m := said.failure(span{1, sidecar.first - 1}, ""); m != nil {
 		return &Refusal{Reason: "Lean cannot read the statement to prove: " + m.Data}, nil
-	} else if m := said.failure(sidecar); m != nil {
+	} else if m := said.failure(sidecar, ""); m != nil {
 		return &Refusal{m.Pos.Line - sidecar.first + 1, m.Pos.Column + 1, m.Data}, nil
 	}
 	for i, t := range theorems {

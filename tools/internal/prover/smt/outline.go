@@ -94,7 +94,7 @@ func (s *Solver) Outlines(ctx context.Context, q *logic.Query, steps []logic.Ste
 				return nil, err
 			}
 			outlines := o.read(proofs)
-			if err := s.trim(ctx, options, o, outlines); err != nil {
+			if err := s.trim(ctx, options, o, outlines, effort == prover.Full); err != nil {
 				return nil, err
 			}
 			maps.Copy(found, outlines)

@@ -23,43 +23,86 @@ type Case struct {
 }
 
 const (
-	smallCase   = 5 // the most uses of a case that is not worth dividing
-	maxDivision = 4 // how deeply cases nest
+	smallCase    = 5  // the most uses of a case that is not worth dividing
+	maxBranches  = 4  // how deeply the cases of if-then-elses nest
+	maxDivisions = 10 // how deeply all cases nest
+	maxAtoms     = 40 // how many ways of dividing one case are compared
 )
 
 // pending is a case that is yet to be cut, and the lifted formulas that hold in it.
 type pending struct {
 	*Case
-	goal    *logic.Term
 	assumed []*logic.Term
 }
 
-// trim cuts and divides the outlines that from found.
-func (s *Solver) trim(ctx context.Context, options string, from *outliner, outlines map[int]*Outline) error {
+// divide makes p's two sides, if it is divided on c.
+func (p pending) divide(b *logic.Builder, c *logic.Term) []pending {
+	assumed := slices.Clip(p.assumed)
+	return []pending{{&Case{Uses: p.Uses}, append(assumed, c)}, {&Case{Uses: p.Uses}, append(assumed, b.Not(c))}}
+}
+
+// trim cuts and divides the outlines that from found. If thorough, it also tries
+// dividing on conditions that choose no value.
+func (s *Solver) trim(ctx context.Context, options string, from *outliner, outlines map[int]*Outline, thorough bool) error {
 	var level []pending
 	for _, id := range slices.Sorted(maps.Keys(outlines)) {
 		if o := outlines[id]; len(o.Uses) > 1 {
-			level = append(level, pending{&o.Case, o.Goal, []*logic.Term{from.b.Not(from.lift(o.Goal))}})
+			level = append(level, pending{&o.Case, []*logic.Term{from.b.Not(from.lift(o.Goal))}})
 		}
 	}
+	cut := func(cases []pending) error { return s.cut(ctx, options, newOutliner(from.b, from.check), cases) }
 	for depth := 0; len(level) > 0; depth++ {
-		if err := s.cut(ctx, options, newOutliner(from.b, from.check), level); err != nil {
+		if err := cut(level); err != nil {
 			return err
 		}
 		var next []pending
 		for _, p := range level {
-			if len(p.Uses) <= smallCase || depth == maxDivision {
+			if len(p.Uses) <= smallCase {
 				continue
 			}
-			if p.On = from.undecided(p); p.On != nil {
-				p.Then, p.Else = &Case{Uses: p.Uses}, &Case{Uses: p.Uses}
-				assumed := slices.Clip(p.assumed)
-				next = append(next, pending{p.Then, p.goal, append(assumed, p.On)}, pending{p.Else, p.goal, append(assumed, from.b.Not(p.On))})
+			if depth < maxBranches {
+				p.On = from.undecided(p)
+			}
+			if p.On == nil && thorough && depth < maxDivisions {
+				if err := p.choose(from.b, cut); err != nil {
+					return err
+				}
+			}
+			if p.On != nil {
+				sides := p.divide(from.b, p.On)
+				p.Then, p.Else, next = sides[0].Case, sides[1].Case, append(next, sides...)
 			}
 		}
 		level = next
 	}
 	return nil
+}
+
+// choose tries dividing p on each of its atoms, and sets p.On to the best, if any helps.
+func (p pending) choose(b *logic.Builder, cut func([]pending) error) error {
+	var atoms []*logic.Term
+	var sides []pending
+	seen := map[*logic.Term]bool{}
+	visit := func(t *logic.Term) {
+		compound := t.Op == logic.Not || t.Op == logic.And || t.Op == logic.Or
+		if t.Sort == b.Bool && !compound && len(atoms) < maxAtoms && !slices.Contains(atoms, b.Not(t)) {
+			atoms, sides = append(atoms, t), append(sides, p.divide(b, t)...)
+		}
+	}
+	p.assumed[0].Walk(seen, visit)
+	for _, u := range p.Uses {
+		u.says.Walk(seen, visit)
+	}
+	err := cut(sides)
+	// Cubes stand for the checker's time, which grows faster than the number of uses.
+	cost := func(p pending) int { return len(p.Uses) * len(p.Uses) * len(p.Uses) }
+	least := cost(p)
+	for i, atom := range atoms {
+		if total := cost(sides[2*i]) + cost(sides[2*i+1]); total < least {
+			p.On, least = atom, total
+		}
+	}
+	return err
 }
 
 // cut drops the uses that each case can do without.

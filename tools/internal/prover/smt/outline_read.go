@@ -157,8 +157,26 @@ func (r *proofReader) add(name string, bound map[string]*logic.Term) {
 	}
 	if !r.seen[name] {
 		r.seen[name] = true
-		r.found = append(r.found, Use{a.Rule, a.Formula, terms[1 : 1+len(a.Outer)], terms[1+len(a.Outer):], terms[0]})
+		r.found = append(r.found, r.conjuncts(Use{a.Rule, a.Formula, terms[1 : 1+len(a.Outer)], terms[1+len(a.Outer):], terms[0]})...)
 	}
+}
+
+// conjuncts returns a use for each thing that a quantified fact says, so that
+// those which are not needed can be dropped.
+func (o *outliner) conjuncts(u Use) (parts []Use) {
+	q := u.Formula
+	if u.Rule != Given || q.Op != logic.Forall || q.Args[0].Op != logic.And {
+		return []Use{u}
+	}
+	for _, part := range q.Args[0].Args {
+		// With a trigger, a quantifier keeps all its variables.
+		u.Formula, u.says = o.b.Forall(q.Vars, part, q.Vars), o.lift(part)
+		for i, v := range q.Vars {
+			u.says = o.b.Replace(u.says, v, u.Values[i])
+		}
+		parts = append(parts, u)
+	}
+	return parts
 }
 
 // value returns the closed term that f spells, or nil.
