@@ -40,6 +40,26 @@ func TestEachKindOfDisagreementIsSeen(t *testing.T) {
 	}
 }
 
+func TestObjectsThatPythonCannotCompare(t *testing.T) {
+	p := fixture.Source(`class Failure(Exception):
+    def __init__(self, code: int, cause: complex) -> None:
+        self.code = code
+        self.cause = cause
+
+class Holder:
+    def __init__(self, held: complex) -> None:
+        self.held = held
+
+    def hold(self, other: complex) -> None:
+        self.held = other
+`)
+	for _, id := range []string{"m:Failure.__init__", "m:Holder.hold"} {
+		if r := compare(t, p, p.Func(t, id)); r.Disagreement != nil || r.Skipped > 0 || r.Compared == 0 {
+			t.Errorf("%s: %v %s", id, r.Disagreement, r.Reason)
+		}
+	}
+}
+
 // An identity function agrees only if each sampled value is written as Python reads it.
 func TestValuesOfEveryTypeReachCPython(t *testing.T) {
 	const classes = `from dataclasses import dataclass

@@ -99,7 +99,7 @@ def _snapshot(value: Any) -> Any:
         return twin
     if kind not in _MODELLED or isinstance(value, enum.Enum):
         return value
-    twin = object.__new__(kind)
+    twin = (BaseException if issubclass(kind, BaseException) else object).__new__(kind)
     for name, field in _fields(value).items():
         if field is not _MISSING:
             object.__setattr__(twin, name, _snapshot(field))

@@ -106,6 +106,7 @@ class Subject(ast.NodeTransformer):
         self.displaced: dict[str, ModuleType | None] = {}
         self.names: Json = {}
         self.respelt = False
+        self.mark: Callable[[object], object] = lambda _: ""  # what show adds to an object that it cannot write
 
     def find_spec(self, name: str, *_: object) -> importlib.machinery.ModuleSpec | None:
         parent = any(m.startswith(name + ".") for m in self.modules)
@@ -154,6 +155,8 @@ class Subject(ast.NodeTransformer):
     def load(self) -> None:
         self.install()
         self.names = vars(importlib.import_module(self.wire["module"]))
+        for name in self.wire.get("imported", ()):
+            self.names[name] = find_class(self.wire["classes"][name][0], name)
 
     def reference(self, name: str) -> ast.expr:
         """Names a class in the module's namespace."""
@@ -179,7 +182,7 @@ class Subject(ast.NodeTransformer):
         if issubclass(kind, tuple):
             return node
         stores = "".join(f"object.__setattr__(o, {k!r}, {ast.unparse(v)}) or " for k, v in fields.items())
-        raw = f"(lambda o: {stores}o)(object.__new__({ast.unparse(node.func)}))"
+        raw = f"(lambda o: {stores}o)({allocator(kind).__name__}.__new__({ast.unparse(node.func)}))"
         init = kind.__init__
         generated = hasattr(kind, "__dataclass_fields__") and inspect.isfunction(init) and init.__code__.co_filename[0] == "<"
         harmless = init is object.__init__ or storing(init) or (generated and not hasattr(kind, "__post_init__"))
@@ -230,7 +233,7 @@ class Subject(ast.NodeTransformer):
         if isinstance(value, enum.Enum):
             return f"{kind.__qualname__}.{value.name}"
         if kind.__module__ not in self.modules:
-            return ascii(value) if kind is range or value is NotImplemented else f"<{kind.__qualname__}>"
+            return ascii(value) if kind is range or value is NotImplemented else f"<{kind.__qualname__}{self.mark(value)}>"
         slots = [s for c in kind.__mro__ for s, d in vars(c).items() if inspect.ismemberdescriptor(d)]
         fields = self.wire["classes"].get(kind.__qualname__, [""])[1:] or sorted({*getattr(value, "__dict__", ()), *slots})
         return f"{kind.__qualname__}({', '.join(f'{f}={self.show(getattr(value, f))}' for f in fields if hasattr(value, f))})"
@@ -249,7 +252,7 @@ class Subject(ast.NodeTransformer):
             return twin
         if kind.__qualname__ not in self.wire["classes"] or isinstance(value, enum.Enum):
             return value
-        twin = object.__new__(kind)
+        twin = allocator(kind).__new__(kind)
         for field in self.wire["classes"][kind.__qualname__][1:]:
             with contextlib.suppress(AttributeError):
                 object.__setattr__(twin, field, self.snapshot(getattr(value, field)))
@@ -306,7 +309,7 @@ class Subject(ast.NodeTransformer):
         if error is None and not eval(compiled(self.wire["typed"]), HELPERS | scope):
             return {"code": "result-type"}
         for name, before in entry.items():
-            if not any(scope[name] is scope[m] for m in self.wire["mutates"]) and self.show(scope[name]) != self.show(before):
+            if not any(scope[name] is scope[m] for m in self.wire["mutates"]) and self.changed(before, scope[name]):
                 return {"code": "undeclared-mutation", "detail": name}
         for index, clause in enumerate(self.wire["ensures"]):
             if error is None or clause["raised"]:
@@ -315,6 +318,14 @@ class Subject(ast.NodeTransformer):
                     if not held:
                         return {"code": "postcondition", "clause": index, "detail": type(failure).__name__ if failure else ""}
         return None
+
+    def changed(self, before: Any, after: Any) -> bool:
+        """Within one run, an object that cannot be written is told by its identity."""
+        plain, self.mark = self.mark, id
+        try:
+            return self.show(before) != self.show(after)
+        finally:
+            self.mark = plain
 
     def permits(self, error: BaseException) -> bool:
         if isinstance(error, eval(self.wire["permitted"], self.names)):
@@ -333,6 +344,11 @@ class Subject(ast.NodeTransformer):
                 col, end_col = (len(lines[n - 1][:c].decode()) + 1 for n, c in ((line, start or 0), (end_line, end)))
                 return {"file": code.co_filename, "line": line, "col": col, "endline": end_line, "endcol": end_col}
         return None
+
+
+def allocator(kind: type) -> Any:
+    """Returns the built-in class whose __new__ can make a blank instance of kind."""
+    return next(base for base in kind.__mro__ if base.__module__ == "builtins")
 
 
 def drained(result: Any) -> Any:

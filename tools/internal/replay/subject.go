@@ -22,8 +22,9 @@ type (
 	wireSubject struct {
 		Module    string                 `json:"module"`
 		Modules   map[string]*wireModule `json:"modules"`
-		Classes   map[string][]string    `json:"classes"`  // name -> module, fields...
-		Instance  string                 `json:"instance"` // what the ensures of an __init__ call its result
+		Classes   map[string][]string    `json:"classes"`            // name -> module, fields...
+		Imported  []string               `json:"imported,omitempty"` // the classes that the whole module has under their own names
+		Instance  string                 `json:"instance"`           // what the ensures of an __init__ call its result
 		Requires  []wireClause           `json:"requires"`
 		Ensures   []wireClause           `json:"ensures"`
 		Mutates   []string               `json:"mutates"`
@@ -85,8 +86,24 @@ func NewSubject(files *closure.Files, session Session, f *ir.Func) (*Subject, er
 	}
 	for _, t := range clause.Classes(f) {
 		w.Classes[t.Decl.Name] = append([]string{t.Decl.Module}, t.Decl.Names...)
+		if t.Decl.Module != f.Module && imports(files, f.Module, t.Decl) {
+			w.Imported = append(w.Imported, t.Decl.Name)
+		}
 	}
 	return &Subject{contract: c, wire: w}, nil
+}
+
+// imports reports whether a module has a class of another under the same name at
+// run time. The declarations leave out an import that only annotations use.
+func imports(files *closure.Files, module string, class ir.Decl) bool {
+	m := files.Module(module)
+	for file, tree := range clause.Trees(m) {
+		if b := files.Scope(m, tree.Body).Names[class.Name]; file == m.Source && b != nil && b.Alias != nil && !b.TypingOnly && b.Unstable == "" {
+			origin, name := b.Target()
+			return origin == class.Module && name == class.Name
+		}
+	}
+	return false
 }
 
 func wireClauses(c *clause.Contract, clauses []*clause.Clause) []wireClause {
