@@ -265,7 +265,7 @@ func (l *lowerer) parseSignature(fn *function) {
 		}
 		return types.shape(e)
 	}
-	for i, a := range closure.Parameters(declared.Args) {
+	for i, a := range declared.Args.All() {
 		p := params[i]
 		p.shape = parse(a.Annotation, p.at.(*syntax.Arg).Annotation)
 		if p.kind == ir.Variadic {

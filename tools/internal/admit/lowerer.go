@@ -132,9 +132,6 @@ func (l *lowerer) guard(f func()) (why *diag.Diagnostic) {
 	defer func() {
 		if r := recover(); r != nil {
 			why = l.refusal("internal", "please report this as a bug in rules_veripy", "admission failed here: %v", r)
-			if l.s.debug != nil {
-				l.s.debug(why)
-			}
 		}
 	}()
 	return catch(f)

@@ -201,7 +201,7 @@ func (c *class) initialisers() (inits []*global) {
 			break
 		}
 		def, ok := g.Stmt.(*syntax.FunctionDef)
-		if !ok || len(closure.Parameters(def.Args)) == 0 {
+		if !ok || len(def.Args.All()) == 0 {
 			break
 		}
 		inits, k = append(inits, g), nil
@@ -225,7 +225,7 @@ type selfStore struct {
 
 // selfStores returns the assignments of attributes of self in the method def of c.
 func (c *class) selfStores(def *syntax.FunctionDef) (stores []selfStore) {
-	params := closure.Parameters(def.Args)
+	params := def.Args.All()
 	closure.Statements(def.Body, func(s syntax.Stmt) {
 		var targets []syntax.Expr
 		switch s := s.(type) {
@@ -334,7 +334,7 @@ func (l *lowerer) copiedParameter(stores []selfStore) *parameter {
 		return nil
 	}
 	name := closure.Dotted(closure.AssignedValue(stores[0].stmt))
-	i := slices.IndexFunc(closure.Parameters(stores[0].in.Args), func(a *syntax.Arg) bool { return a.Arg == name })
+	i := slices.IndexFunc(stores[0].in.Args.All(), func(a *syntax.Arg) bool { return a.Arg == name })
 	if i < 1 || closure.Locals(stores[0].in)[name] != 1 {
 		return nil
 	}

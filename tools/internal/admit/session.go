@@ -38,7 +38,6 @@ type Session struct {
 	provesPrelude    bool
 	roots            []*ir.Func
 	aliases          alias.Checker
-	debug            func(*diag.Diagnostic) // called on a fault of this package, while its stack is live
 }
 
 // Entry is the outcome of admitting one function. A fault of a file as a whole
@@ -119,7 +118,7 @@ func (s *Session) selects(u *unit, name string, def *syntax.FunctionDef, in []*s
 		}
 	}
 	if u.origin == ir.Sidecar { // one without annotations is a template, proved where it is used
-		return all || !slices.ContainsFunc(closure.Parameters(def.Args), func(a *syntax.Arg) bool { return a.Annotation == nil })
+		return all || !slices.ContainsFunc(def.Args.All(), func(a *syntax.Arg) bool { return a.Annotation == nil })
 	}
 	return all || len(in) > 0 && s.underInvariant(u, def, in)
 }
@@ -174,7 +173,7 @@ func (s *Session) admit(u *unit, name string, def *syntax.FunctionDef, classes [
 
 // requireAnnotations refuses early, since most code that is refused is refused for this.
 func (l *lowerer) requireAnnotations(def *syntax.FunctionDef, isMethod bool) {
-	for i, a := range closure.Parameters(def.Args) {
+	for i, a := range def.Args.All() {
 		if a.Annotation == nil && (i > 0 || !isMethod) {
 			panic(l.unit.refusal(a, "missing-annotation", "annotate it, here or in a .contracts.pyi file", "the parameter `%s` has no annotation", a.Arg))
 		}

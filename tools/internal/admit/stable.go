@@ -264,7 +264,7 @@ func (s *Session) calleeReads(u *unit, call *syntax.Call, arg syntax.Node, t *ir
 	case *function:
 		i := slices.IndexFunc(call.Args, func(a syntax.Expr) bool { _, star := a.(*syntax.Starred); return a == arg || star })
 		return depth < maxReadDepth && callee.class == nil && i >= 0 && call.Args[i] == arg &&
-			i < len(callee.def.Args.Posonlyargs)+len(callee.def.Args.Args) && s.onlyReads(callee, closure.Parameters(callee.def.Args)[i].Arg, t, depth+1)
+			i < len(callee.def.Args.Posonlyargs)+len(callee.def.Args.Args) && s.onlyReads(callee, callee.def.Args.All()[i].Arg, t, depth+1)
 	}
 	return false
 }

@@ -316,7 +316,7 @@ func field(n *ir.Node, i int) *ir.Node {
 	if n.Op == ir.MakeProduct {
 		return n.Args[i]
 	}
-	return &ir.Node{Op: ir.Field, Type: n.Type.Args[i], N: i, Args: []*ir.Node{n}}
+	return fieldOf(n, i)
 }
 
 // integer returns operator.index(n): a bool becomes an Int, and other built-in types raise TypeError.

@@ -1,7 +1,6 @@
 package closure
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
@@ -75,16 +74,10 @@ func BoundName(a *syntax.Alias) string {
 	return top
 }
 
-// Parameters returns all parameters in the order in which they are written.
-func Parameters(args *syntax.Arguments) []*syntax.Arg {
-	all := slices.Concat(args.Posonlyargs, args.Args, []*syntax.Arg{args.Vararg}, args.Kwonlyargs, []*syntax.Arg{args.Kwarg})
-	return slices.DeleteFunc(all, func(a *syntax.Arg) bool { return a == nil })
-}
-
 // Locals returns how many places bind each local of a function.
 func Locals(def *syntax.FunctionDef) map[string]int {
 	locals := map[string]int{}
-	for _, p := range Parameters(def.Args) {
+	for _, p := range def.Args.All() {
 		locals[p.Arg]++
 	}
 	for _, s := range def.Body {
