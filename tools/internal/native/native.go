@@ -69,5 +69,4 @@ func (c call) small(i int) int {
 	return int(min(max(n.Int64(), -most), most))
 }
 
-func intValue(n int) ir.Value    { return big.NewInt(int64(n)) }
-func strValue(s string) ir.Value { return ir.StrValue([]rune(s)) }
+func intValue(n int) ir.Value { return big.NewInt(int64(n)) }

@@ -226,6 +226,8 @@ def past_word(s: list[int], lo: int, kind: int) -> int:
 # @     len(result) == 1 and result[0] == s
 # @ )
 def split_words(s: S, kind: int, limit: int) -> list[S]:
+    if 0 < past_word(codes(s), 0, kind) == len(s):
+        return [s]
     out: list[S] = []
     start = past_blanks(codes(s), 0, kind, [])
     while start < len(s):
@@ -236,9 +238,6 @@ def split_words(s: S, kind: int, limit: int) -> list[S]:
         # @ invariant start >= past_blanks(codes(s), 0, kind, [])
         # @ invariant forall word in out :: len(word) > 0 and inside(codes(s), codes(word))
         # @ invariant forall k in range(len(out)), c in codes(out[k]) :: k == limit or not blank(c, kind, [])
-        # @ invariant len(out) > 0 and (forall c in codes(s) :: not blank(c, kind, [])) ==> (
-        # @     len(out) == 1 and out[0] == s and start == len(s)
-        # @ )
         # @ decreases len(s) - start
         end = len(s) if len(out) == limit else past_word(codes(s), start, kind)
         out.append(s[start:end])

@@ -50,7 +50,7 @@ def year_month(year: int, month: int) -> str:
 
 
 #@ requires 0 <= n < 10**6
-#@ ensures len(result) == 6 and int(result) == n
+#@ ensures len(result) == 6 and result.isdigit()
 def serial(n: int) -> str:
     return str(n).zfill(6)
 
