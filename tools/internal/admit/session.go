@@ -147,6 +147,9 @@ func (s *Session) admit(u *unit, name string, def *syntax.FunctionDef, classes [
 		fn := l.defined(def, classes)
 		in = s.instantiate(fn, s.declaredRequest(fn))
 		s.settle(in.f)
+		if in.fault == nil && in.f.Contract {
+			l.requireOneInstance(fn)
+		}
 	})
 	if why == nil {
 		why = cmp.Or(in.fault, in.sharing)
@@ -169,6 +172,17 @@ func (s *Session) admit(u *unit, name string, def *syntax.FunctionDef, classes [
 	slices.SortFunc(e.Sources, func(a, b *closure.File) int { return cmp.Compare(a.Path, b.Path) })
 	e.Sources = slices.Compact(e.Sources)
 	return e
+}
+
+// requireOneInstance refuses a contract that is made for each of several listed
+// types, since one verdict would be about only the first.
+func (l *lowerer) requireOneInstance(fn *function) {
+	for _, p := range fn.explicit() {
+		if p.shape != nil && p.shape.any(func(v *shape) bool { return v.form == variableForm && !v.bound && len(v.args) > 1 }) {
+			panic(l.unit.refusal(p.at, "unsupported-constrained-type-variable", "annotate it with one of the types, or with their union",
+				"a contract cannot be proved for all the constraints of this type variable at once"))
+		}
+	}
 }
 
 // requireAnnotations refuses early, since most code that is refused is refused for this.

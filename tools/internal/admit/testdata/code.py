@@ -346,6 +346,12 @@ def one_of_two(flag: bool) -> int:
     if flag:
         f = same
     return f(1)  ### unsupported-name
+
+Number = TypeVar("Number", int, float)
+
+# @ ensures result == x
+def each_constraint(x: Number) -> Number:  ### unsupported-constrained-type-variable
+    return x
 --- Generators
 from collections.abc import Iterator
 
