@@ -56,11 +56,6 @@ type Checker struct {
 	grew, recursive bool
 }
 
-// Check is [Checker.Check] with nothing remembered.
-func Check(components [][]*ir.Func) map[*ir.Func]diag.Diagnostic {
-	return new(Checker).Check(components)
-}
-
 // Check returns the functions of components, as [ir.Summarize] returns them,
 // that must be refused. The result includes each caller that falls with its
 // callee. A caller that is not in it is sound even if a callee is.
