@@ -64,11 +64,11 @@ theorem filter_split {K : Type} (l : List K) (n : Nat) (h : n < l.length) (d : l
 
 -- fact: slice_len
   intro s a b
-  have : a = 0 → b = len s → slice s a b = s := by rintro rfl rfl; simp [slice, len_eq]
-  have : len (slice s a b) = (min b.toNat s.length - a.toNat : Nat) := by simp [slice, len_eq]
-  have : 0 ≤ a → 0 ≤ b → b ≤ len s → len (slice s a b) = max (b - a) 0 := by have := len_eq s; omega
-  clear ‹len (slice s a b) = _›
-  grind only
+  refine (Classical.em _).symm.imp_right fun h => ⟨?_, (Classical.em _).symm.imp_right fun e => ?_⟩
+  · simp only [slice, len_eq, List.length_drop, List.length_take] at h ⊢
+    omega
+  · have : a = 0 ∧ b = len s := by omega
+    simp [this, slice, len_eq]
 
 -- fact: at_element contains_index rare_contains_same
   simp only [contains_iff, same]
