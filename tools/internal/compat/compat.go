@@ -282,6 +282,9 @@ func (c *Change) Confirm(ctx context.Context, options pipeline.Options, function
 			f.Diagnostics = append(f.Diagnostics, report.Errorf(position(f), code, "%s may tell the versions apart, but %s", replay.Abridge(calls[0]), why))
 			return nil
 		}
+		if slices.ContainsFunc(calls, func(call string) bool { return strings.Contains(call, "object()") }) {
+			return unconfirmed("not-replayed", "it needs an argument of a type that is not modelled")
+		}
 		mu.Lock()
 		subjects, err := c.subjects(f)
 		mu.Unlock()

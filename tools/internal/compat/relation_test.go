@@ -1,6 +1,7 @@
 package compat_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -44,5 +45,37 @@ func TestRelationIsChecked(t *testing.T) {
 			dir := write(t, files)
 			wantVerdicts(t, compare(t, dir, "old.py", "new.py", compat.Options{Relations: []string{filepath.Join(dir, "lemma.proofs.py")}}), c.want)
 		})
+	}
+}
+
+func TestUnmodelledCodeIsNeverRun(t *testing.T) {
+	t.Parallel()
+	marks := t.TempDir()
+	old := strings.ReplaceAll(`import os
+import pathlib
+from os import mkdir
+
+
+def by_builtin(n: int) -> None:
+    open("DIR/a", "w").close()
+
+
+def by_module(n: int) -> None:
+    os.mkdir("DIR/b")
+
+
+def by_import(n: int) -> None:
+    mkdir("DIR/c")
+
+
+def by_method(n: int) -> None:
+    pathlib.Path("DIR/d").touch()
+`, "DIR", marks)
+	dir := write(t, map[string]string{"old.py": old, "new.py": strings.ReplaceAll(old, "n: int", "m: int")})
+	wantVerdicts(t, compare(t, dir, "old.py", "new.py", compat.Options{}),
+		"INCONCLUSIVE by_builtin signature-changed", "INCONCLUSIVE by_module signature-changed",
+		"INCONCLUSIVE by_import signature-changed", "INCONCLUSIVE by_method signature-changed")
+	if made, err := os.ReadDir(marks); err != nil || len(made) > 0 {
+		t.Errorf("replay made %v (%v)", made, err)
 	}
 }

@@ -59,22 +59,32 @@ func (p *pair) misfits(ctx context.Context, f *form) (calls []string) {
 		return nil
 	}
 	domain := p.linker.Build(cases[0], product.Plan{Plain: true, DomainOnly: true})
+	run, effectful := p.linker.Build(cases[0], product.Plan{Plain: true}), product.Effectful(p.old)
 	judge := func(in eval.Input, opts eval.Options) witness.Finding {
 		j := eval.Admits(domain.Func, in, opts)
 		finding := witness.Observe(j)
-		if j.Admitted && (f.code == codeSignature || p.outgrown(f, in)) {
+		if j.Admitted && (f.code == codeSignature || p.outgrown(f, in)) && (!effectful || takesNoStep(run.Func, in, opts)) {
 			finding.Fault = f.code
 		}
 		return finding
 	}
 	var solver witness.Solver
+	effort := witness.Thorough
+	if effectful {
+		effort = witness.Quick
+	}
 	if f.code == codeSignature { // otherwise the judge looks into the arguments
 		solver = p.prover.Solver()
 	}
-	for _, found := range witness.Find(ctx, witness.Problem{Python: p.python, Func: domain.Func, Judge: judge}, solver, witness.Thorough) {
+	for _, found := range witness.Find(ctx, witness.Problem{Python: p.python, Func: domain.Func, Judge: judge}, solver, effort) {
 		calls = append(calls, f.call(cases[0], domain, found.Input))
 	}
 	return calls
+}
+
+// takesNoStep reports whether a run ends without calling unmodelled code, and so may be replayed.
+func takesNoStep(f *ir.Func, in eval.Input, opts eval.Options) bool {
+	return eval.Call(f, in, opts).Kind == eval.Returned
 }
 
 // outgrown reports whether an argument is not of the type that the new version declares for it.
