@@ -232,6 +232,9 @@ func (l *lowerer) superBase(e syntax.Expr) (base *class, ok bool) {
 	if len(call.Args) > 0 && !explicit || l.scope.lookup(fn.params[0].name).stores > 1 {
 		panic(l.refusal("unsupported-super", "write super()", "this `super` is not modelled"))
 	}
+	if !explicit && (fn.class.options["slots"] || !isSuper(e)) {
+		panic(l.refusal("unsupported-super", "write super("+fn.class.def.Name+", self)", "`super()` does not find its class under another name, or in a dataclass with slots before Python 3.14"))
+	}
 	return fn.class.base, true
 }
 

@@ -78,6 +78,9 @@ func (l *lowerer) callback(fn syntax.Expr, args ...*ir.Node) *ir.Node {
 				panic(l.refusal("unsupported-callable", "use a lambda", "attrgetter is modelled for string literals"))
 			}
 			for name := range strings.SplitSeq(string(path.Value.(ir.Seq).Runes()), ".") {
+				if l.mangle(name) != name {
+					panic(l.refusal("unsupported-callable", "use a lambda", "attrgetter does not mangle the private name `%s`", name))
+				}
 				x = &syntax.Attribute{Span: getter.Span, Value: x, Attr: name}
 			}
 			return x

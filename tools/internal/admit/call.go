@@ -343,6 +343,11 @@ func (l *lowerer) callFunction(fn *function, class *class, recv *ir.Node, call *
 func (l *lowerer) invoke(fn *function, r request, recv *ir.Node, call *syntax.Call) *ir.Node {
 	l.admitted(fn, func() { l.s.signature(fn) })
 	return l.withArguments(recv, call, l.heldArgument, func(args []argument) *ir.Node {
+		for _, a := range args {
+			if l.s.around(fn, fn.unit).mangle(a.keyword) != a.keyword {
+				panic(l.badCall(fn.name, "Python mangles the parameter `"+a.keyword+"`, but not the keyword"))
+			}
+		}
 		params := fn.explicit()
 		values, problem := l.place(params, args)
 		if problem != "" {

@@ -352,26 +352,6 @@ func (l *lowerer) classShape(c *class) *shape {
 	return &shape{form: classForm, class: c}
 }
 
-// concreteClass reports whether c can be instantiated.
-func (c *class) concreteClass() bool {
-	for _, k := range c.lineage() {
-		for _, name := range k.borrowed {
-			if g, _ := c.find(name[1:]); name[0] == '!' && g == nil {
-				return false
-			}
-		}
-		for name, g := range k.members {
-			def, ok := g.Stmt.(*syntax.FunctionDef)
-			if winner, _ := c.find(name); ok && winner == g && c.abstract && slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool {
-				return strings.Contains(closure.Dotted(d), "abstract")
-			}) {
-				return false
-			}
-		}
-	}
-	return !c.protocol
-}
-
 // subclasses returns c and those of its subclasses that the current module can know of.
 func (l *lowerer) subclasses(c *class) []*class {
 	found := []*class{c}
@@ -455,7 +435,7 @@ func (l *lowerer) unionOf(c *class, subject string, pick func(*class) bool) *ir.
 		panic(l.tooLarge(c.name))
 	}
 	for _, k := range all {
-		if !k.concreteClass() || !pick(k) {
+		if l.abstractness(k) == surelyAbstract || !pick(k) {
 			continue
 		}
 		outer := l.frame

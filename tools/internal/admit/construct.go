@@ -26,8 +26,10 @@ func (l *lowerer) construct(c *class, call *syntax.Call) *ir.Node {
 		l.classShape(c)
 	case c.kind == enumClass:
 		return l.enumByValue(c, l.expr(l.arguments(call, "value")[0]))
-	case !c.concreteClass():
+	case l.abstractness(c) == surelyAbstract:
 		panic(l.refusal("unsupported-abstract", "call a concrete subclass", "`%s` is abstract", c.name))
+	case l.abstractness(c) == maybeAbstract:
+		panic(l.refusal("unsupported-abstract", "define its methods with def and the standard decorators", "a member of `%s` may be abstract", c.name))
 	}
 	l.checkCreation(c)
 	t := l.recordType(c)
@@ -86,7 +88,8 @@ func (l *lowerer) makeRecord(c *class, args []argument) *ir.Node {
 	})
 	return l.with1(record, func(self *ir.Node) *ir.Node {
 		var stmts []*ir.Node
-		if c.kind == dataClass && l.hasDunder(c.typ, "__post_init__") {
+		// Whether __init__ calls the hook is settled when @dataclass writes it.
+		if _, writer := c.find("__init__"); writer != nil && l.inherited(writer, "__post_init__") != nil {
 			stmts = append(stmts, l.dunder(self, "__post_init__"))
 		}
 		for _, clause := range l.invariantsOf(c, self) {
@@ -166,11 +169,17 @@ func (l *lowerer) initialise(x *local, at syntax.Span, name string, value *ir.No
 		hint = c.typ.Args[slices.Index(c.typ.Decl.Names, name)]
 	}
 	l.checkSlot(c, name)
+	if c.exception != nil && checksAttribute(c.exception, name, value.Type) {
+		panic(l.refusal("unsupported-exception", "use another name", "a built-in exception checks or converts what is assigned to `%s`", name))
+	}
 	return l.assign(x, at, value, hint)
 }
 
-// checkSlot refuses to assign an attribute for which __slots__ may leave no room.
+// checkSlot refuses to assign an attribute that is no plain storage, or for which __slots__ may leave no room.
 func (l *lowerer) checkSlot(c *class, name string) {
+	if name == "__class__" || name == "__dict__" || name == "__weakref__" {
+		panic(l.refusal("unsupported-class-hook", "remove it", "assigning `%s` changes what the object is", name))
+	}
 	for _, k := range c.lineage() {
 		g := k.members["__slots__"]
 		if g == nil {

@@ -126,6 +126,21 @@ func (l *lowerer) exceptionArguments(class *ir.Class, call *syntax.Call) *ir.Nod
 	return then(effects, ir.NewNone())
 }
 
+// checksAttribute reports whether assigning a t to that attribute of an exception may do other than store it.
+func checksAttribute(class *ir.Class, name string, t *ir.Type) bool {
+	switch name {
+	case "args":
+		return t.Kind != ir.KTuple && t.Kind != ir.KVarTuple
+	case "__cause__", "__context__", "__traceback__", "__suppress_context__":
+		return true
+	case "characters_written":
+		return class.Extends(ir.Builtin("OSError"))
+	case "start", "end":
+		return class.Extends(ir.Builtin("UnicodeError"))
+	}
+	return false
+}
+
 // guarded lowers code, and returns the bindings that an exception in it can leave.
 func (l *lowerer) guarded(lower func() *ir.Node) (*ir.Node, env) {
 	thrown, outer := l.env, l.tries

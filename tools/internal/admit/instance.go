@@ -209,6 +209,7 @@ func (l *lowerer) lowerFunction() {
 		panic(contractUnit.refusal(contract, "contract-misplaced", "keep the contract in one file", "`%s` has contract lines in both its source and its stub", fn.name))
 	}
 	l.checkOutline()
+	l.checkPrivateNames()
 	l.resultType()
 	l.openScope()
 	l.declareMutations(contract, contractUnit)
@@ -410,11 +411,26 @@ func (l *lowerer) leave(value *ir.Node, what string) *ir.Node {
 	return ir.New(ir.Return, ir.Never, out)
 }
 
-// checkCached refuses a cache that could be told from no cache.
-func (l *lowerer) checkCached() {
-	f := l.inst.f
-	if holdsMutable(f.Result.Type) || isUnseen(f.Result.Type) || slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return !l.plainKey(p.Var.Type) }) {
-		panic(l.refusal("unsupported-cache", "take int, str or tuples of them, and return an immutable value", "the cache of `%s` could be observed", f.Name))
+// checkPrivateNames refuses a method that spells one variable both as `__x` and as `_C__x`.
+func (l *lowerer) checkPrivateNames() {
+	if l.class == nil {
+		return
 	}
-	l.suppose("the cache of " + f.Name + " holds only results for arguments of the declared types")
+	spelling := map[string]string{}
+	note := func(name string, _ syntax.Node) {
+		if other, ok := spelling[l.mangle(name)]; ok && other != name {
+			panic(l.refusal("unsupported-name", "use one spelling", "`%s` and `%s` are one name in this class", other, name))
+		}
+		spelling[l.mangle(name)] = name
+	}
+	syntax.Walk(l.inst.fn.def, func(n syntax.Node) {
+		switch n := n.(type) {
+		case *syntax.Name:
+			note(n.ID, n)
+		case *syntax.Arg:
+			note(n.Arg, n)
+		case syntax.Stmt:
+			closure.Stores(n, note)
+		}
+	})
 }

@@ -136,14 +136,28 @@ func (l *lowerer) pattern(p syntax.Pattern, value *ir.Node) matcher {
 		}
 		return l.either(alternatives)
 	case *syntax.MatchSequence:
+		l.checkBuiltinSubject(value.Type)
 		return l.byMember(value, value.Type, func(value *ir.Node) matcher { return l.sequencePattern(p, value) })
 	case *syntax.MatchMapping:
+		l.checkBuiltinSubject(value.Type)
 		dicts := filter(value.Type, func(t *ir.Type) bool { return t.Kind == ir.KDict })
 		return l.byMember(value, dicts, func(value *ir.Node) matcher { return l.mappingPattern(p, value) })
 	case *syntax.MatchClass:
 		return l.byMember(value, l.instancesOf(p.Cls, value.Type, false), func(value *ir.Node) matcher { return l.classPattern(p, value) })
 	}
 	panic(l.refusal("unsupported-pattern", "", "this pattern is not modelled"))
+}
+
+// checkBuiltinSubject refuses a sequence or mapping pattern that would run the methods of its subject.
+func (l *lowerer) checkBuiltinSubject(t *ir.Type) {
+	for _, m := range t.Members() {
+		if isUnseen(m) {
+			panic(l.unseenUse(nil))
+		}
+		if l.s.classes[m].isCollection() {
+			panic(l.refusal("unsupported-pattern", "match on a list or dict of its items", "`%s` may be a Sequence or Mapping, whose methods this pattern would call", m))
+		}
+	}
 }
 
 func (l *lowerer) sequencePattern(p *syntax.MatchSequence, value *ir.Node) matcher {
@@ -201,7 +215,7 @@ func (l *lowerer) classPattern(p *syntax.MatchClass, value *ir.Node) matcher {
 	}
 	for i, sub := range slices.Concat(p.Patterns, p.KwdPatterns) {
 		part := l.attribute(value, names[i])
-		if !total(part) && !part.IsPlace() {
+		if !total(part) && !part.IsPlace() || l.mangle(names[i]) != names[i] { // a pattern's names are not mangled
 			panic(l.refusal("unsupported-pattern", "test it in a guard", "`%s` is not a plain attribute", names[i]))
 		}
 		m = m.and(l.pattern(sub, part))

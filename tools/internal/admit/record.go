@@ -86,8 +86,8 @@ func (l *lowerer) layOut(c *class) *ir.Type {
 		if decl.Flavor = ir.Dataclass; slices.ContainsFunc(c.lineage(), func(k *class) bool { return k.options["frozen"] }) {
 			decl.Flavor = ir.FrozenDataclass
 		}
-		if _, generator := c.find("__init__"); generator == nil {
-			panic(l.refusal("unsupported-dataclass", "let @dataclass write __init__, or make it an ordinary class", "the dataclass `%s` has an __init__ of its own", c.name))
+		if _, generator := c.find("__init__"); generator != c.nearestDataclass() {
+			panic(l.refusal("unsupported-dataclass", "let @dataclass write __init__, or make it an ordinary class", "the __init__ of the dataclass `%s` is not written for its fields", c.name))
 		}
 		l.declaredFields(c)
 	default:
@@ -113,6 +113,41 @@ func isClassVar(s *syntax.AnnAssign) bool {
 	return head == "ClassVar" || strings.HasSuffix(head, ".ClassVar")
 }
 
+// nearestDataclass returns the first of c and its bases that has the decorator itself.
+func (c *class) nearestDataclass() *class {
+	for c != nil && c.options == nil {
+		c = c.base
+	}
+	return c
+}
+
+// fieldMarker returns the library name that heads the annotation e, through quotes and aliases, or "".
+func (l *lowerer) fieldMarker(e syntax.Expr, depth int) (name string) {
+	if text, ok := closure.String(e); ok {
+		inner, err := syntax.ParseExpr(strings.TrimSpace(text))
+		if err != nil {
+			return ""
+		}
+		e = respan(inner, l.span)
+	}
+	if applied, ok := e.(*syntax.Subscript); ok {
+		e = applied.Value
+	}
+	outer := l.frame
+	_ = catch(func() { // what does not resolve is no marker
+		switch meaning := l.static(e).(type) {
+		case library:
+			name = string(meaning)
+		case *constant:
+			if value := meaning.soleValue(); value != nil && depth < maxAliasDepth {
+				name = l.s.lowerer(meaning.unit, value, l.needs).fieldMarker(value, depth+1)
+			}
+		}
+	})
+	l.frame = outer
+	return name
+}
+
 // declaredFields reads the annotated fields of a dataclass or NamedTuple.
 func (l *lowerer) declaredFields(c *class) {
 	for _, k := range slices.Backward(c.lineage()) {
@@ -128,12 +163,18 @@ func (l *lowerer) declaredFields(c *class) {
 			if in.span = s.Span; !slices.Contains(k.def.Body, stmt) {
 				panic(in.refusal("unsupported-dataclass", "declare it unconditionally", "this field is declared only on some paths"))
 			}
-			if isClassVar(s) {
+			probe := l.s.lowerer(k.unit, s, &needs{})
+			probe.class, probe.scope = k, k.scope
+			switch marker := probe.fieldMarker(s.Annotation, 0); {
+			case isClassVar(s) != (marker == "typing.ClassVar"):
+				panic(in.refusal("unsupported-dataclass", "import ClassVar from typing, under that name and at run time", "whether this is a field depends on how `ClassVar` is found"))
+			case isClassVar(s):
 				return
-			}
-			if strings.HasSuffix(closure.Dotted(s.Annotation), "KW_ONLY") && in.external(s.Annotation) == "dataclasses.KW_ONLY" {
+			case marker == "dataclasses.KW_ONLY" && in.external(s.Annotation) == marker:
 				keywordOnly = true
 				return
+			case marker == "dataclasses.InitVar" || marker == "dataclasses.KW_ONLY" || strings.Contains(syntax.Unparse(s.Annotation), "InitVar"):
+				panic(in.refusal("unsupported-dataclass", "use a class method, or field(kw_only=True)", "the pseudo-field `%s` is not modelled", syntax.Unparse(s.Annotation)))
 			}
 			a := in.declaredField(c, s, keywordOnly)
 			if i := slices.IndexFunc(c.attributes, func(b *attribute) bool { return b.name == a.name }); i >= 0 {
@@ -151,9 +192,6 @@ func (l *lowerer) declaredField(c *class, s *syntax.AnnAssign, keywordOnly bool)
 		if _, redeclared := g.Stmt.(*syntax.AnnAssign); !redeclared || g.Unstable != "" || !g.owner.extends(l.class) {
 			panic(l.refusal("unsupported-dataclass", "rename one of them", "`%s` is both a field and another member of `%s`", a.name, c.name))
 		}
-	}
-	if strings.Contains(syntax.Unparse(s.Annotation), "InitVar") {
-		panic(l.refusal("unsupported-dataclass", "use a class method", "InitVar is not modelled"))
 	}
 	l.annotate(a, l.shape(s.Annotation))
 	initial := s.Value
@@ -431,7 +469,7 @@ func (l *lowerer) comparedFields(t *ir.Type) (eq, order bool) {
 		return !slices.ContainsFunc(names, func(name string) bool {
 			l.inherited(c, name)
 			g, by := c.find(name)
-			return g != nil || c.kind == dataClass && (by == nil || by != c.lineage()[slices.IndexFunc(c.lineage(), func(k *class) bool { return k.options != nil })])
+			return g != nil || c.kind == dataClass && (by == nil || by != c.nearestDataclass())
 		})
 	}
 	all := !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["compare"] || isUnseen(a.typ) })

@@ -39,7 +39,7 @@ func (l *lowerer) specialCall(name string, call *syntax.Call) *ir.Node {
 			return l.replaceFields(old, &syntax.Call{Span: call.Span, Keywords: call.Keywords})
 		})
 	case "warnings.warn":
-		return l.logging("warn", call)
+		return l.warning(call)
 	}
 	if method, ok := strings.CutPrefix(name, "logging."); ok {
 		return l.logging(method, call)
@@ -67,25 +67,6 @@ func (l *lowerer) evaluatedType(e syntax.Expr) {
 	})
 }
 
-// logging lowers a call that reports something: its arguments are evaluated, and it is taken to do nothing else.
-func (l *lowerer) logging(method string, call *syntax.Call) *ir.Node {
-	if !slices.Contains(strings.Fields("debug info warning warn error exception critical log"), method) || len(call.Args) == 0 {
-		panic(l.refusal("unsupported-library", "", "of logging, only the calls that emit a message are modelled"))
-	}
-	var effects []*ir.Node
-	for _, e := range call.Args {
-		effects = append(effects, l.discard(e))
-	}
-	for _, k := range call.Keywords {
-		if !slices.Contains(strings.Fields("exc_info stack_info stacklevel extra category source"), k.Arg) {
-			panic(l.badCall(method, "`"+k.Arg+"` is not one of its keywords"))
-		}
-		effects = append(effects, l.discard(k.Value))
-	}
-	l.suppose("calls of logging and warnings return normally and change nothing that the program reads")
-	return then(effects, ir.NewNone())
-}
-
 // discard lowers e, whose value is only shown to a person, for what evaluating it may do.
 func (l *lowerer) discard(e syntax.Expr) *ir.Node {
 	if l.env == nil {
@@ -95,7 +76,7 @@ func (l *lowerer) discard(e syntax.Expr) *ir.Node {
 	case caught, *class, *function:
 		return ir.NewNone()
 	case library:
-		if closure.IsBuiltin(string(meaning)) || meaning == "__name__" || strings.HasPrefix(string(meaning), "logging.") {
+		if closure.IsBuiltin(string(meaning)) || meaning == "__name__" || isLogLevel(string(meaning)) {
 			return ir.NewNone()
 		}
 	}
@@ -223,7 +204,7 @@ func (l *lowerer) isLibraryInstance(t *ir.Type, name string, exactly bool) bool 
 		return false
 	case name == "enum.Enum":
 		return !exactly && t.Kind == ir.KEnum
-	case exactly, l.mixin(t) != nil, slices.ContainsFunc(l.s.classes[t].lineage(), func(k *class) bool { return k.borrowed != nil }):
+	case exactly, l.mixin(t) != nil, l.s.classes[t].isCollection(), slices.ContainsFunc(l.s.classes[t].lineage(), func(k *class) bool { return k.borrowed != nil }):
 	case abstract == "Sequence":
 		return t.IsSeq() || isTuple(t)
 	case abstract == "Mapping" || abstract == "MutableMapping":

@@ -315,3 +315,190 @@ class Holder(Generic[T]):
     def below(self) -> bool:
         log.debug("replay runs none of what is refused")
         return self.n < self.LIMIT
+--- Records
+from dataclasses import KW_ONLY as REST, InitVar as Seed, dataclass
+from typing import ClassVar as Shared
+
+@dataclass
+class Base:
+    x: int
+
+class Late(Base):
+    def __post_init__(self) -> None:
+        self.x = 9
+
+@dataclass
+class Hooked(Late):
+    _: REST
+    y: int = 0
+
+def hooks(n: int) -> tuple[int, int]:
+    return Late(n).x, Hooked(n, y=1).x
+
+@dataclass(init=False)
+class Uninitialised(Base):
+    y: int = 0
+
+@dataclass
+class Counted:
+    count: Shared[int] = 0  # no field
+
+@dataclass
+class Seeded:
+    seed: Seed[int]
+
+def uninitialised() -> None:
+    Uninitialised(1, 2)  ### unsupported-dataclass
+
+def counted() -> None:
+    Counted(1)  ### unsupported-dataclass
+
+def seeded() -> None:
+    Seeded(1)  ### unsupported-dataclass
+--- Classes
+from abc import ABC, abstractmethod as required
+from dataclasses import dataclass
+
+class Renamed(ABC):
+    @required
+    def f(self) -> int:
+        return 1
+
+class Done(Renamed):
+    def f(self) -> int:
+        return 2
+
+class Assigned(ABC):
+    f = required(lambda self: 1)
+
+def renamed() -> None:
+    Renamed()  ### unsupported-abstract
+
+def assigned() -> None:
+    Assigned()  ### unsupported-abstract
+
+@dataclass(slots=True)
+class Base:
+    x: int
+
+    def f(self) -> int:
+        return 1
+
+@dataclass(slots=True)
+class Slotted(Base):
+    def implicit(self) -> int:
+        return super().f()  ### unsupported-super
+
+    def explicit(self) -> int:
+        return super(Slotted, self).f()
+
+class Shifty:
+    def __init__(self) -> None:
+        self.__dict__ = 1  ### unsupported-class-hook
+--- Match
+from collections.abc import Sequence
+
+class Empty(Sequence):
+    def __len__(self) -> int:
+        return 0
+
+    def __getitem__(self, i: int) -> int:
+        raise IndexError
+
+def own_sequence() -> int:
+    match Empty():
+        case []:  ### unsupported-pattern
+            return 1
+    return 0
+
+class Private:
+    def __init__(self) -> None:
+        self.__x = 1
+
+    def f(self) -> int:
+        match self:
+            case Private(__x=1):  ### unsupported-pattern
+                return 1
+        return 0
+--- Functions
+from functools import cache
+
+class Private:
+    def f(self, __x: int) -> int:
+        return __x
+
+    def twice(self, __x: int) -> int:  ### unsupported-name
+        _Private__x = 0
+        return __x
+
+def private_keyword() -> int:
+    return Private().f(__x=1)  ### bad-call
+
+@cache
+def generic[T](x: T, y: int) -> T:
+    return x
+
+@cache
+def typed(x: int, flag: bool) -> str:
+    return str(x) if flag else ""
+
+def ints(n: int) -> tuple[int, str]:
+    return generic(n, 0), typed(n, True)
+
+def bool_for_variable() -> bool:
+    return generic(True, 0)  ### unsupported-cache
+
+def bool_for_int() -> str:
+    return typed(True, True)  ### unsupported-cache
+
+def bool_for_anything() -> str:
+    @cache
+    def show(x, y):
+        return str(x)
+    return show(1, 0) + show(True, 0)  ### unsupported-cache
+--- Exceptions
+class Odd(Exception):
+    def __init__(self, n: int) -> None:
+        self.args = n  ### unsupported-exception
+
+def odd() -> None:
+    raise Odd(1)  ### unsupported-exception
+--- Logging
+import logging
+import warnings
+
+class Quiet:
+    def __init__(self) -> None:
+        self.n = 0
+
+    def __str__(self) -> str:
+        return "quiet"
+
+class Counting(Quiet):
+    def __repr__(self) -> str:
+        self.n += 1
+        return "counting"
+
+def harmless(n: int) -> None:
+    logging.log(logging.DEBUG, "%s", Quiet(), exc_info=True, extra={"size": n})
+
+def changes() -> None:
+    logging.error("%s", [Counting()])  ### unsupported-library
+
+def level() -> None:
+    logging.log("a", "b")  ### unsupported-library
+
+def no_message() -> None:
+    logging.log(10)  ### unsupported-library
+
+def extra() -> None:
+    logging.error("a", extra={"name": 1})  ### unsupported-library
+
+def keyword() -> None:
+    logging.error("a", category=None)  ### unsupported-library
+
+def category() -> None:
+    warnings.warn("a", 3)  ### unsupported-library
+
+def no_warning() -> None:
+    warnings.warn("a", ValueError)  ### unsupported-library
