@@ -132,7 +132,7 @@ func (c *Checker) alone(f *ir.Func) *diag.Diagnostic {
 type Share struct {
 	Holder   int // a parameter, or Result
 	Path     string
-	From     int // a parameter, Constant or Created
+	From     int // a parameter, Constant, Created or Twice
 	FromPath string
 }
 
@@ -141,6 +141,7 @@ const (
 	Result   = -1
 	Constant = -2
 	Created  = -3 // by the call
+	Twice    = -4 // created, and perhaps also put somewhere else that the caller sees
 )
 
 // Shares returns, in a fixed order, where the objects come from that a call of the
@@ -155,7 +156,9 @@ func (c *Checker) Shares(f *ir.Func) []Share {
 		return path
 	}
 	var out []Share
-	for _, e := range c.solve(f, c.worstEntry(f)).exit.sorted() {
+	exit := c.solve(f, c.worstEntry(f)).exit
+	made := func(s slot) bool { return exit[edge{s, slot{holder: created}}] }
+	for _, e := range exit.sorted() {
 		share := Share{Holder: Result, Path: inner(e.a.path), From: Constant}
 		if e.a.holder != result {
 			if share.Holder = index(e.a.holder); !e.a.holder.isParam(f) || !f.Params[share.Holder].Writes {
@@ -166,6 +169,8 @@ func (c *Checker) Shares(f *ir.Func) []Share {
 			share.From, share.FromPath = index(e.b.holder), inner(e.b.path)
 		} else if e.b.holder == created {
 			share.From = Created
+		} else if made(e.a) && made(e.b) && (!isTop(e.a.path) || !isTop(e.b.path)) {
+			share.From = Twice
 		} else if e.b.holder != constants {
 			continue
 		}

@@ -73,19 +73,6 @@ func (v *version) admit(name source.Name) (found []admit.Entry) {
 	return found
 }
 
-// shapes returns the bodies of f and of the user's functions that it reaches, if its model may leave something out.
-func (v *version) shapes(f *ir.Func) (bodies []string) {
-	if !product.Partial(f) {
-		return nil
-	}
-	for _, g := range product.Reached(f) {
-		if g.Origin == ir.User {
-			bodies = append(bodies, v.tree.Shape(source.Name{Module: g.Module, Name: g.Name}))
-		}
-	}
-	return bodies
-}
-
 // describe returns a report entry, named as the public name is, for the function at home.
 func (v *version) describe(public, home source.Name, def *syntax.FunctionDef) *pb.Function {
 	f := &pb.Function{Module: report.Valid(public.Module), Name: public.Name, Line: 1, Column: 1}
@@ -247,7 +234,9 @@ func (c *Change) triage(was, now source.Name, r *pb.Report) (pairs []*pair) {
 			c.labelOld(earlier)
 			f.Diagnostics = earlier.Diagnostics
 		default:
-			pairs = append(pairs, &pair{Function: f, old: before[i].Func, updated: e.Func, sameShape: slices.Equal(old.shapes(before[i].Func), updated.shapes(e.Func))})
+			p := &pair{Function: f, old: before[i].Func, updated: e.Func}
+			c.noteLimits(p, [2]source.Name{oldHome, home}, [2]*syntax.FunctionDef{oldDef, def})
+			pairs = append(pairs, p)
 		}
 		f.Status = pb.Status_UNSUPPORTED
 	}

@@ -25,9 +25,12 @@ type pair struct {
 	*pb.Function
 	old, updated *ir.Func
 	sameShape    bool // equal models mean equal behaviour, even where they leave something out
-	python       ir.Python
-	lemmas       []*ir.Func
-	relation     *relation
+	// limit, if set, is why agreement of the models is not enough, unless identicalSuffices and they are identical.
+	limit             *pb.Diagnostic
+	identicalSuffices bool
+	python            ir.Python
+	lemmas            []*ir.Func
+	relation          *relation
 
 	linker *product.Linker
 	prover *prover
@@ -54,6 +57,11 @@ func (p *pair) decide(ctx context.Context) error {
 	}
 	identical := p.linker.Key(p.old) == p.linker.Key(p.updated) && p.sameShape &&
 		len(p.forms) == 1 && p.forms[0].cases(p.old, p.updated)[0].SameArguments()
+	if p.limit != nil && (!identical || !p.identicalSuffices) {
+		p.Diagnostics = append(p.Diagnostics, p.limit)
+		p.searchWell(ctx)
+		return ctx.Err()
+	}
 	if identical && (len(p.updated.Requires) == 0 || p.linker.DomainKey(p.old) == p.linker.DomainKey(p.updated)) {
 		p.accept(true)
 		return nil
@@ -268,7 +276,8 @@ func inOrder(twins [2]*ir.Func) *form {
 
 // borrowed returns, in terms of the given arguments of a form, where a version
 // puts objects that existed before the call, other than by returning an argument
-// itself. It is exact unless such a place may also get a new object.
+// itself. It is exact unless such a place may also get a new object, or a new
+// object may be put in two places.
 func (p *pair) borrowed(f *form, version int) (shares []alias.Share, exact bool) {
 	given := func(param int) int {
 		if param < 0 {
@@ -283,6 +292,9 @@ func (p *pair) borrowed(f *form, version int) (shares []alias.Share, exact bool)
 	all := p.linker.Shares([]*ir.Func{p.old, p.updated}[version])
 	exact = true
 	for _, s := range all {
+		if s.From == alias.Twice {
+			exact = false
+		}
 		if s.From == alias.Created || product.IsWhole(s) && given(s.From) >= 0 {
 			continue
 		}
@@ -302,7 +314,7 @@ func (p *pair) checkSharing() bool {
 		same := len(before) == len(after) && !slices.ContainsFunc(before, func(s alias.Share) bool { return !slices.Contains(after, s) })
 		// What unmodelled code returns may be anything, so no version is exact about it.
 		if !same || (!exactBefore || !exactAfter) && !product.Effectful(p.old) {
-			p.fail(product.CodeSharing, "the contents agree, but one version may share a mutable part of an argument or constant where the other makes a new object")
+			p.fail(product.CodeSharing, "the contents agree, but one version may share a mutable part where the other makes a new object")
 			return false
 		}
 		if len(before) > 0 {

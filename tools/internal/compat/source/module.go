@@ -18,6 +18,7 @@ type module struct {
 	stars      []string // the modules that are imported with *
 	subclasses map[string][]string
 	effects    []syntax.Stmt
+	globals    map[string]bool // those that a function declares
 }
 
 // module returns nil if there is no such module.
@@ -142,25 +143,6 @@ func (m *module) methods(class string) (defs []*syntax.FunctionDef) {
 		}
 	}
 	return defs
-}
-
-// callsByName reports whether the methods of class run only where their names are written.
-func (m *module) callsByName(class *syntax.ClassDef) bool {
-	plain := []string{"object", "ABC", "Generic", "Protocol", "NamedTuple", "Enum", "IntEnum", "Exception"}
-	for _, base := range class.Bases {
-		name := baseName(base)
-		parent := m.class(name)
-		if parent != nil && parent.Pos().Line < class.Pos().Line {
-			if !m.callsByName(parent) {
-				return false
-			}
-		} else if !slices.Contains(plain, name[strings.LastIndexByte(name, '.')+1:]) {
-			return false
-		}
-	}
-	dynamic := len(class.Keywords) > 0
-	syntax.Walk(class, func(n syntax.Node) { dynamic = dynamic || closure.Dotted(n) == "getattr" })
-	return !dynamic
 }
 
 // Fault returns why a module cannot be read, or nil.
@@ -299,6 +281,9 @@ func (m *module) method(class Name, method string) (home Name, def *syntax.Funct
 	return Name{}, nil, gone
 }
 
+// Generator starts the [Kind] of a def that yields.
+const Generator = "a generator"
+
 // Kind says how callers use def, where its parameters and its body's results do not.
 func Kind(def *syntax.FunctionDef) string {
 	kind := "a function"
@@ -309,7 +294,7 @@ func Kind(def *syntax.FunctionDef) string {
 		syntax.Inspect(s, func(n syntax.Node) bool {
 			switch n.(type) {
 			case *syntax.Yield, *syntax.YieldFrom:
-				kind = "a generator"
+				kind = Generator
 			case *syntax.FunctionDef, *syntax.Lambda:
 				return false
 			}
@@ -317,7 +302,7 @@ func Kind(def *syntax.FunctionDef) string {
 		})
 	}
 	for _, d := range def.DecoratorList {
-		switch name := closure.Dotted(d); name[strings.LastIndexByte(name, '.')+1:] {
+		switch lastPart(d) {
 		case "property", "cached_property":
 			kind += " that is read as an attribute"
 		case "staticmethod", "classmethod":

@@ -2,10 +2,11 @@
 // that each depends on. It works on any Python, admitted or not, and runs nothing.
 //
 // A function depends on each top-level name that it mentions, through imports,
-// and on what those depend on. It depends on a method if it depends on the class
-// and the method's name is used as an attribute. It also depends on what the
-// modules concerned do as they are imported. Comments, docstrings and layout do
-// not count. Names that are computed at run time are not followed.
+// and on what those depend on. A class counts whole, with its subclasses. A name
+// that is rebound, or may hold something that changes, depends on all of its
+// module. Every name also depends on the statements that its module runs for
+// their effect. Comments and layout do not count, and neither do docstrings
+// unless one may be read. Names that are computed at run time are not followed.
 package source
 
 import (
@@ -48,8 +49,7 @@ type unit struct {
 	statements []syntax.Stmt
 	sum        [sha256.Size]byte
 	uses       []Name
-	attributes []string // all that it uses, of any object
-	methods    []string // of a class: those that count only if they are named
+	readsDocs  bool
 }
 
 // Shape returns the body of the function name, apart from how its locals are spelt.
@@ -78,7 +78,7 @@ func (t *Tree) Shape(name Name) (text string) {
 
 // Digest identifies the source that root depends on.
 func (t *Tree) Digest(root Name) string {
-	seen, attributes, waiting := map[Name]bool{}, map[string]bool{}, map[string][]Name{}
+	seen, readsDocs := map[Name]bool{}, false
 	for todo := []Name{root}; len(todo) > 0; {
 		name := todo[len(todo)-1]
 		if todo = todo[:len(todo)-1]; seen[name] {
@@ -86,17 +86,13 @@ func (t *Tree) Digest(root Name) string {
 		}
 		seen[name] = true
 		u := t.unit(name)
-		todo = append(todo, u.uses...)
-		for _, a := range u.attributes {
-			attributes[a], todo = true, append(todo, waiting[a]...)
-			delete(waiting, a)
-		}
-		for _, m := range u.methods {
-			if method := (Name{name.Module, name.Name + "." + m}); attributes[m] {
-				todo = append(todo, method)
-			} else {
-				waiting[m] = append(waiting[m], method)
+		if todo = append(todo, u.uses...); u.readsDocs && !readsDocs {
+			readsDocs = true
+			for earlier := range seen {
+				todo = append(todo, Name{earlier.Module, everything})
 			}
+		} else if readsDocs {
+			todo = append(todo, Name{name.Module, everything})
 		}
 	}
 	h, nothing := sha256.New(), sha256.Sum256(nil)
@@ -130,14 +126,14 @@ func (t *Tree) unit(name Name) *unit {
 			}
 		}
 	case name.Name == everything:
-		for _, bound := range slices.Sorted(maps.Keys(m.bindings)) {
+		for _, bound := range slices.Concat(slices.Sorted(maps.Keys(m.bindings)), slices.Sorted(maps.Keys(m.imports))) {
 			u.uses = append(u.uses, Name{name.Module, bound})
-			for _, def := range m.methods(bound) {
-				u.attributes = append(u.attributes, def.Name)
-			}
+		}
+		for _, s := range m.body {
+			h.Write([]byte(syntax.Unparse(s) + "\x00"))
 		}
 	case isMethod:
-		u.uses, u.attributes = append(u.uses, Name{name.Module, class}), strings.Split(method, ".") // an override may run instead
+		u.uses = append(u.uses, Name{name.Module, class})
 		for _, def := range m.methods(class) {
 			if def.Name == method {
 				u.statements = append(u.statements, def)
@@ -152,14 +148,17 @@ func (t *Tree) unit(name Name) *unit {
 		for _, star := range m.stars {
 			u.uses = append(u.uses, Name{star, name.Name})
 		}
-		for _, subclass := range m.subclasses[name.Name] {
+		for _, subclass := range m.heirs(name.Name) {
 			u.uses = append(u.uses, Name{name.Module, subclass})
+		}
+		if !m.isSteady(name.Name) {
+			u.uses = append(u.uses, Name{name.Module, everything})
 		}
 		u.statements = m.bindings[name.Name]
 	}
 	u.statements = slices.Clone(u.statements)
 	for i, s := range u.statements {
-		u.statements[i] = u.trim(m, s)
+		u.statements[i] = undocumented(s)
 		h.Write([]byte(syntax.Unparse(u.statements[i]) + "\x00"))
 		t.scan(u, m, u.statements[i])
 	}
@@ -167,36 +166,28 @@ func (t *Tree) unit(name Name) *unit {
 	return u
 }
 
-// trim returns s without its docstring, and a class without the methods that only their name can reach.
-func (u *unit) trim(m *module, s syntax.Stmt) syntax.Stmt {
-	undocumented := func(body []syntax.Stmt) []syntax.Stmt {
+// undocumented returns s without the docstrings of its definitions.
+func undocumented(s syntax.Stmt) syntax.Stmt {
+	rest := func(body []syntax.Stmt) (out []syntax.Stmt) {
 		if _, ok := syntax.Docstring(body[:1]); ok {
-			return body[1:]
+			body = body[1:]
 		}
-		return body
+		for _, s := range body {
+			out = append(out, undocumented(s))
+		}
+		return out
 	}
 	switch s := s.(type) {
 	case *syntax.FunctionDef:
 		def := *s
-		def.Body = undocumented(s.Body)
+		def.Body = rest(s.Body)
 		return &def
 	case *syntax.ClassDef:
-		class, byName := *s, m.callsByName(s)
-		class.Body = nil
-		for _, member := range undocumented(s.Body) {
-			if def, ok := member.(*syntax.FunctionDef); ok && byName && !isSpecial(def.Name) {
-				u.methods = append(u.methods, def.Name)
-			} else {
-				class.Body = append(class.Body, new(unit).trim(m, member))
-			}
-		}
+		class := *s
+		class.Body = rest(s.Body)
 		return &class
 	}
 	return s
-}
-
-func isSpecial(name string) bool {
-	return strings.HasPrefix(name, "__") || strings.HasPrefix(name, "_") && strings.HasSuffix(name, "_")
 }
 
 // scan adds to u what s mentions.
@@ -209,28 +200,26 @@ func (t *Tree) scan(u *unit, m *module, s syntax.Stmt) {
 			}
 		case *syntax.Constant: // it may be an annotation, or the name of an attribute
 			if text, ok := closure.String(n); ok && len(text) < 100 {
+				u.readsDocs = u.readsDocs || strings.Contains(text, "__doc__")
 				for _, word := range strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune("[]|,. ", c) }) {
-					if u.attributes = append(u.attributes, word); m.isType(word) {
+					if m.isType(word) {
 						u.uses = append(u.uses, Name{m.Name, word})
 					}
 				}
 			}
-		case *syntax.MatchClass:
-			u.attributes = append(u.attributes, n.KwdAttrs...)
 		case *syntax.Name, *syntax.Attribute:
 			dotted := closure.Dotted(n)
 			if dotted == "" {
-				u.attributes = append(u.attributes, n.(*syntax.Attribute).Attr)
+				u.readsDocs = u.readsDocs || n.(*syntax.Attribute).Attr == "__doc__"
 				break
 			}
 			parts := strings.Split(dotted, ".")
-			if u.attributes = append(u.attributes, parts[1:]...); len(m.bindings[parts[0]])+len(m.imports[parts[0]])+len(m.stars) > 0 {
+			u.readsDocs = u.readsDocs || slices.Contains(parts, "__doc__") || slices.Contains(parts, "getdoc")
+			if len(m.bindings[parts[0]])+len(m.imports[parts[0]])+len(m.stars) > 0 {
 				u.uses = append(u.uses, Name{m.Name, parts[0]})
 			}
-			if _, isClass := s.(*syntax.ClassDef); isClass {
-				u.attributes = append(u.attributes, parts[0]) // as in `size = property(_size)`
-			}
-			if dotted == "globals" || dotted == "eval" || dotted == "exec" {
+			mangled := strings.HasPrefix(parts[0], "__") && !strings.HasSuffix(parts[0], "__")
+			if mangled || dotted == "globals" || dotted == "eval" || dotted == "exec" || dotted == "sys.modules" {
 				u.uses = append(u.uses, Name{m.Name, everything})
 			}
 			for _, b := range m.imports[parts[0]] {

@@ -102,9 +102,9 @@ func TestDigestCoversWhatIsUsed(t *testing.T) {
 		from, to string
 		matters  bool
 	}{
-		{"10", "0", true}, {"20", "0", false}, {"30", "0", true}, {"31", "0", true}, {"32", "0", false}, {"33", "0", true},
+		{"10", "0", true}, {"20", "0", false}, {"30", "0", true}, {"31", "0", true}, {"32", "0", true}, {"33", "0", true},
 		{"34", "0", true}, {"40", "0", true}, {"Fifty", "None", false}, {"sixty", "none", false}, {"70", "0", false},
-		{"80", "0", true}, {"81", "0", true}, {"82", "0", false}, {"90", "0", true}, {"91", "0", false}, {"92", "0", true},
+		{"80", "0", true}, {"81", "0", true}, {"82", "0", true}, {"90", "0", true}, {"91", "0", false}, {"92", "0", true},
 		{"93", "0", true}, {"94", "0", true},
 		{"from os import path", "from os import sep", true},
 		{"from .impl import helper", "from .impl import idle as helper", true},
@@ -157,6 +157,28 @@ class _Secret:
 		}
 		if diff := cmp.Diff(strings.Fields(want), got); diff != "" {
 			t.Errorf("with %q (-want +got):\n%s", all, diff)
+		}
+	}
+}
+
+func TestDigestCoversWhatOtherStatementsMayDo(t *testing.T) {
+	const reads = "\ndef f():\n    return T\n"
+	for name, c := range map[string]struct{ text, from, to string }{
+		"decorator":      {"T = {}\ndef reg(g):\n    T['a'] = g\n@reg\ndef _h():\n    return 1" + reads, "1", "2"},
+		"class body":     {"T = []\nclass _C:\n    T.append(1)" + reads, "1", "2"},
+		"class state":    {"class T:\n    all = []\nclass _C:\n    T.all.append(1)" + reads, "1", "2"},
+		"rebinding":      {"K = 1\nT = K\nK = 2" + reads, "T = K\nK = 2", "K = 2\nT = K"},
+		"order":          {"L = [1]\nT = len(L)\nL.append(1)" + reads, "T = len(L)\nL.append(1)", "L.append(1)\nT = len(L)"},
+		"library call":   {"import heapq\nT = [3]\n_ = heapq.heappush(T, 1)" + reads, "1", "2"},
+		"global":         {"T = 0\ndef setup():\n    global T\n    T = 1" + reads, "1", "2"},
+		"aliased base":   {"class T: pass\nBase = T\nclass _B(Base):\n    def g(self): return 1" + reads, "1", "2"},
+		"unnamed method": {"class T:\n    def keys(self): return [1]" + reads, "1", "2"},
+		"mangled":        {"_T__K = 1\nclass T:\n    def g(self): return __K" + reads, "1", "2"},
+		"docstring":      {"def f():\n    '1'\n    return f.__doc__", "1", "2"},
+	} {
+		f := source.Name{Module: "m", Name: "f"}
+		if tree("\n== m.py\n"+c.text).Digest(f) == tree("\n== m.py\n"+strings.Replace(c.text, c.from, c.to, 1)).Digest(f) {
+			t.Errorf("%s: the change is not seen", name)
 		}
 	}
 }

@@ -1,0 +1,142 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
+)
+
+// isSteady reports whether what name means follows from the statement that binds
+// it, whatever else its module does and in whichever order.
+func (m *module) isSteady(name string) bool {
+	bound := m.bindings[name]
+	if len(bound) == 0 {
+		return !m.isGlobal(name) && len(m.imports[name]) <= 1
+	}
+	last := bound[len(bound)-1]
+	overloaded := !slices.ContainsFunc(bound[:len(bound)-1], func(s syntax.Stmt) bool {
+		def, ok := s.(*syntax.FunctionDef)
+		return !ok || !slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return lastPart(d) == "overload" })
+	})
+	return overloaded && len(m.imports[name]) == 0 && !m.isGlobal(name) && m.isInert(last)
+}
+
+// isGlobal reports whether some function may rebind name.
+func (m *module) isGlobal(name string) bool {
+	if m.globals == nil {
+		m.globals = map[string]bool{}
+		for _, s := range m.body {
+			syntax.Walk(s, func(n syntax.Node) {
+				if g, ok := n.(*syntax.Global); ok {
+					for _, declared := range g.Names {
+						m.globals[declared] = true
+					}
+				}
+			})
+		}
+	}
+	return m.globals[name]
+}
+
+// isInert reports whether s makes nothing that other statements could change, as a list could be.
+func (m *module) isInert(s syntax.Stmt) bool {
+	switch s := s.(type) {
+	case *syntax.FunctionDef:
+		return !slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return !m.isPlainDecorator(d) })
+	case *syntax.ClassDef:
+		return !slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return !m.isPlainDecorator(d) }) &&
+			!slices.ContainsFunc(s.Body, func(member syntax.Stmt) bool { return !m.isInert(member) })
+	case *syntax.Pass, *syntax.TypeAlias:
+		return true
+	case *syntax.ExprStmt:
+		_, isText := s.Value.(*syntax.Constant)
+		return isText
+	case *syntax.Assign, *syntax.AnnAssign:
+		value, inert := closure.AssignedValue(s), true
+		if value == nil {
+			return true
+		}
+		syntax.Inspect(value, func(n syntax.Node) bool {
+			switch n := n.(type) {
+			case *syntax.Name:
+				inert = inert && !slices.ContainsFunc(m.bindings[n.ID], func(b syntax.Stmt) bool { return b.Pos().Line > s.Pos().Line })
+			case *syntax.Call:
+				root, _, _ := strings.Cut(closure.Dotted(n.Func), ".")
+				makers := strings.Fields("compile getLogger TypeVar ParamSpec NewType frozenset tuple namedtuple object auto field property")
+				inert = inert && slices.Contains(makers, lastPart(n.Func)) && len(m.bindings[root]) == 0
+			case *syntax.Subscript: // the lists in Callable[[int], int] are only notation
+				syntax.Walk(n.Slice, func(part syntax.Node) {
+					_, isCall := part.(*syntax.Call)
+					inert = inert && !isCall
+				})
+				inert = inert && closure.Dotted(n.Value) != ""
+				return false
+			case *syntax.Constant, *syntax.Tuple, *syntax.Attribute, *syntax.BinOp, *syntax.UnaryOp, *syntax.Keyword, *syntax.JoinedStr, *syntax.FormattedValue:
+			default:
+				inert = false
+			}
+			return inert
+		})
+		return inert
+	}
+	return false
+}
+
+// isPlainDecorator reports whether d gives an object that no other definition adds to.
+func (m *module) isPlainDecorator(d syntax.Expr) bool {
+	if call, ok := d.(*syntax.Call); ok {
+		d = call.Func
+	}
+	plain := "property cached_property setter deleter staticmethod classmethod abstractmethod overload override final " +
+		"dataclass total_ordering unique lru_cache cache wraps contextmanager runtime_checkable"
+	return slices.Contains(strings.Fields(plain), lastPart(d)) && len(m.bindings[closure.Dotted(d)]) == 0
+}
+
+func lastPart(e syntax.Expr) string {
+	name := closure.Dotted(e)
+	return name[strings.LastIndexByte(name, '.')+1:]
+}
+
+// heirs returns the classes of the module that may derive directly from the class name.
+func (m *module) heirs(name string) (heirs []string) {
+	if m.class(name) == nil {
+		return nil
+	}
+	for base, classes := range m.subclasses {
+		// A base that is computed, or is a variable, may be any class.
+		if base == name || base == "" || len(m.bindings[base]) > 0 && m.class(base) == nil {
+			heirs = append(heirs, classes...)
+		}
+	}
+	slices.Sort(heirs)
+	return heirs
+}
+
+// ClassMayVary reports whether def, which is name, is a class method that may be called on a subclass.
+func (t *Tree) ClassMayVary(name Name, def *syntax.FunctionDef) bool {
+	class, _, _ := strings.Cut(name.Name, ".")
+	return def != nil && slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return lastPart(d) == "classmethod" }) &&
+		len(t.module(name.Module).heirs(class)) > 0
+}
+
+// Members identifies the bases and the values that the class name declares.
+func (t *Tree) Members(name Name) (text string) {
+	m := t.module(name.Module)
+	if m == nil || m.class(name.Name) == nil {
+		return t.Unmodelled(name)
+	}
+	class := *undocumented(m.class(name.Name)).(*syntax.ClassDef)
+	class.Body = slices.DeleteFunc(class.Body, func(s syntax.Stmt) bool {
+		def, isDef := s.(*syntax.FunctionDef)
+		return isDef && !strings.HasPrefix(def.Name, "_")
+	})
+	syntax.Walk(&class, func(n syntax.Node) {
+		if used, ok := n.(*syntax.Name); ok && used.ID != name.Name && (len(m.bindings[used.ID]) > 0 ||
+			slices.ContainsFunc(m.imports[used.ID], func(b *closure.Binding) bool { return !closure.IsStandard(b.Origin) })) {
+			text += t.Digest(Name{name.Module, used.ID})
+		}
+	})
+	return text + syntax.Unparse(&class)
+}
