@@ -94,13 +94,34 @@ func (s *Solver) Outlines(ctx context.Context, q *logic.Query, steps []logic.Ste
 				return nil, err
 			}
 			outlines := o.read(proofs)
-			if err := s.trim(ctx, options, o, outlines, effort == prover.Full); err != nil {
+			if a.Native {
+				for _, outline := range outlines {
+					o.addProducts(outline, facts)
+				}
+			} else if err := s.trim(ctx, options, o, outlines, effort == prover.Full); err != nil {
 				return nil, err
 			}
 			maps.Copy(found, outlines)
 		}
 	}
 	return found, nil
+}
+
+// addProducts tells the checker, of each product in an outline, what Z3's
+// nonlinear arithmetic knows without being told: its value and its sign.
+func (o *outliner) addProducts(outline *Outline, facts []logic.Fact) {
+	seen := map[*logic.Term]bool{}
+	visit := func(t *logic.Term) {
+		for _, f := range facts {
+			if t.Op == logic.Times && t.Free == 0 && (f.Name == "native_times" || f.Name == "times_signs") {
+				outline.Uses = append(outline.Uses, Use{Rule: Given, Formula: f.Term, Values: t.Args})
+			}
+		}
+	}
+	for _, u := range outline.Uses {
+		u.says.Walk(seen, visit)
+	}
+	outline.Goal.Walk(seen, visit)
 }
 
 // refute asks for a refutation of t, and ends with the command proof.

@@ -49,3 +49,9 @@ def remainder(a: int, b: int) -> int:
 # @ ensures result == sum(xs) + 1
 def prelude_lemma(xs: list[int]) -> int:
     return sum(xs + [1])
+
+
+# @ requires g > 0 and d > 0 and n % g == 0 and d % g == 0
+# @ ensures result[0] * d == result[1] * n
+def nonlinear(n: int, d: int, g: int) -> tuple[int, int]:
+    return n // g, d // g
