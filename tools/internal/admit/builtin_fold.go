@@ -33,7 +33,10 @@ func (l *lowerer) sumCall(name string, call *syntax.Call) *ir.Node {
 	}
 	var start *ir.Node
 	if args[1] != nil {
-		start = l.besides(e, l.expr(args[1]))
+		if start = l.expr(args[1]); start.Type.Kind == ir.KList && !isFresh(start) {
+			panic(l.refusal("unsupported-alias", "start from a copy, as in `xs[:]`", "with no elements, %s() returns the very list that it starts from", name))
+		}
+		start = l.besides(e, start)
 	}
 	switch elem := list.Type.Elem(); {
 	case isInteger(elem) && (start == nil || start.Type == ir.Int):

@@ -101,9 +101,6 @@ func (l *lowerer) defineClass(g *global, def *syntax.ClassDef) entity {
 			panic(l.unit.refusal(hook.Stmt, "unsupported-class-hook", "remove it, or move the logic to functions", "`%s` defines `%s`, which changes what its objects are", c.name, name))
 		}
 	}
-	if c.abstract && strings.Contains(l.unit.tree.Source, def.Name+".register") {
-		panic(l.refusal("unsupported-class-hook", "inherit from it instead", "`%s` has virtual subclasses", c.name))
-	}
 	l.checkImportOrder(def)
 	return c
 }

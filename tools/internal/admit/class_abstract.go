@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
 
@@ -77,10 +78,50 @@ func (l *lowerer) memberAbstractness(c *class, s syntax.Stmt) (most abstractness
 	return most
 }
 
-// isCollection reports whether c, which may be nil, could be a collections.abc.Sequence or Mapping by inheritance or registration.
-func (c *class) isCollection() bool {
-	return slices.ContainsFunc(c.lineage(), func(k *class) bool {
-		source := k.unit.tree.Source
-		return slices.Contains(k.borrowed, "!__getitem__") || strings.Contains(source, "Sequence.register") || strings.Contains(source, "Mapping.register")
-	})
+// isCollection reports whether c, which may be nil, could be a container of collections.abc with items, by inheritance or registration.
+func (l *lowerer) isCollection(c *class) bool {
+	return slices.ContainsFunc(c.lineage(), func(k *class) bool { return slices.Contains(k.borrowed, "!__getitem__") }) ||
+		c != nil && l.registers(c, func(base entity) bool {
+			name, _ := base.(library)
+			return mixinMethods(string(name)) != ""
+		})
+}
+
+// checkNominal refuses to test whether a t is an instance of base if ABCMeta may say so of a class that does not inherit from it.
+func (l *lowerer) checkNominal(base *class, t *ir.Type) {
+	for _, m := range t.Members() {
+		c := l.s.classes[m]
+		if !base.abstract || c == base {
+			continue
+		}
+		hooked := slices.ContainsFunc(l.subclasses(base), func(k *class) bool { return l.inherited(k, "__subclasshook__") != nil })
+		if hooked || !c.extends(base) && l.registers(c, func(e entity) bool { k, _ := e.(*class); return k.extends(base) }) {
+			panic(l.refusal("unsupported-class-hook", "inherit from it instead", "`%s` has virtual subclasses", base.name))
+		}
+	}
+}
+
+// registers reports whether a module that this one or c's may import mentions `register` of a class that pick accepts.
+func (l *lowerer) registers(c *class, pick func(entity) bool) (found bool) {
+	modules := l.s.importClosure(l.unit.module)
+	if c != nil && c.unit.origin != ir.Prelude {
+		modules = slices.Concat(modules, l.s.importClosure(c.unit.module))
+	}
+	for _, m := range modules {
+		if m.source == nil || m.source.tree == nil || !strings.Contains(m.source.tree.Source, "register") {
+			continue
+		}
+		for _, s := range m.source.tree.Body {
+			syntax.Walk(s, func(n syntax.Node) {
+				if a, ok := n.(*syntax.Attribute); ok && a.Attr == "register" {
+					meanings, refusedClass := l.s.peek(m.source, a.Value), false
+					if b := m.source.scope.Names[closure.Dotted(a.Value)]; b != nil && meanings == nil {
+						_, refusedClass = b.Stmt.(*syntax.ClassDef)
+					}
+					found = found || refusedClass || slices.ContainsFunc(meanings, pick)
+				}
+			})
+		}
+	}
+	return found
 }

@@ -6,6 +6,7 @@ package admit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -198,6 +199,9 @@ func (l *lowerer) checkSlot(c *class, name string) {
 
 // attributeSoFar reads an attribute of the object under construction.
 func (l *lowerer) attributeSoFar(x *local) *ir.Node {
+	if _, name, _ := strings.Cut(x.name, "."); resetsAttribute(l.inst.class.exception, name) {
+		panic(l.refusal("unsupported-exception", "keep the value in a local", "the __init__ of a built-in exception may have replaced `%s`", x.name))
+	}
 	if has(l.binding(l.env, x).view, ir.Unbound) {
 		panic(l.refusal("unsupported-init", "assign it first, on every path", "`%s` may not be assigned here", x.name))
 	}
@@ -271,7 +275,7 @@ func (l *lowerer) constructed() *ir.Node {
 		return l.read(l.target(in.fn.params[0].name))
 	}
 	given := func(name string) *ir.Node {
-		if x := self.locals[name]; x != nil && l.binding(l.env, x).view != ir.Unbound {
+		if x := self.locals[name]; x != nil && l.binding(l.env, x).view != ir.Unbound && !resetsAttribute(in.class.exception, name) {
 			return l.attributeSoFar(x)
 		}
 		return nil

@@ -2,6 +2,7 @@ package admit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -137,6 +138,19 @@ func checksAttribute(class *ir.Class, name string, t *ir.Type) bool {
 		return class.Extends(ir.Builtin("OSError"))
 	case "start", "end":
 		return class.Extends(ir.Builtin("UnicodeError"))
+	}
+	return false
+}
+
+// resetsAttribute reports whether the built-in __init__ of class, which may be nil, sets that attribute.
+func resetsAttribute(class *ir.Class, name string) bool {
+	for base, names := range map[string]string{
+		"BaseException": "args", "StopIteration": "value", "SystemExit": "code", "ImportError": "msg name path name_from",
+		"AttributeError": "name obj", "NameError": "name", "SyntaxError": "msg", "OSError": "errno strerror filename filename2",
+	} {
+		if class != nil && slices.Contains(strings.Fields(names), name) && class.Extends(ir.Builtin(base)) {
+			return true
+		}
 	}
 	return false
 }

@@ -154,7 +154,7 @@ func (l *lowerer) checkBuiltinSubject(t *ir.Type) {
 		if isUnseen(m) {
 			panic(l.unseenUse(nil))
 		}
-		if l.s.classes[m].isCollection() {
+		if l.isCollection(l.s.classes[m]) {
 			panic(l.refusal("unsupported-pattern", "match on a list or dict of its items", "`%s` may be a Sequence or Mapping, whose methods this pattern would call", m))
 		}
 	}

@@ -166,6 +166,9 @@ func (l *lowerer) instancesOf(e syntax.Expr, t *ir.Type, exactly bool) *ir.Type 
 		if meaning.protocol {
 			l.domain(meaning)
 		}
+		if !exactly {
+			l.checkNominal(meaning, t)
+		}
 		return filter(t, func(m *ir.Type) bool { return l.s.classes[m] == meaning || !exactly && l.s.classes[m].extends(meaning) })
 	case library:
 		return filter(t, func(m *ir.Type) bool { return l.isLibraryInstance(m, string(meaning), exactly) })
@@ -204,7 +207,7 @@ func (l *lowerer) isLibraryInstance(t *ir.Type, name string, exactly bool) bool 
 		return false
 	case name == "enum.Enum":
 		return !exactly && t.Kind == ir.KEnum
-	case exactly, l.mixin(t) != nil, l.s.classes[t].isCollection(), slices.ContainsFunc(l.s.classes[t].lineage(), func(k *class) bool { return k.borrowed != nil }):
+	case exactly, l.mixin(t) != nil, l.isCollection(l.s.classes[t]), slices.ContainsFunc(l.s.classes[t].lineage(), func(k *class) bool { return k.borrowed != nil }):
 	case abstract == "Sequence":
 		return t.IsSeq() || isTuple(t)
 	case abstract == "Mapping" || abstract == "MutableMapping":

@@ -86,7 +86,7 @@ func (l *lowerer) extra(e syntax.Expr) (effects []*ir.Node) {
 func (l *lowerer) logged(e syntax.Expr) *ir.Node {
 	n := l.discard(e)
 	n.Type.Contains(func(t *ir.Type) bool {
-		if c := l.s.classes[t]; c != nil && (c.isCollection() || holdsMutable(t) && !l.showsQuietly(c)) {
+		if c := l.s.classes[t]; c != nil && (l.isCollection(c) || holdsMutable(t) && !l.showsQuietly(c)) {
 			panic(l.refusal("unsupported-library", "log its attributes", "formatting a `%s` runs a method that may change it", c.name))
 		}
 		return false

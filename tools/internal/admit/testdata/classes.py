@@ -502,3 +502,33 @@ def category() -> None:
 
 def no_warning() -> None:
     warnings.warn("a", ValueError)  ### unsupported-library
+--- Exceptions
+class Stop(StopIteration):
+    def __init__(self) -> None:
+        self.value = 1
+        super().__init__()
+        self.next = self.value + 1  ### unsupported-exception
+--- Classes
+from abc import ABC
+
+class Root(ABC): ...
+class Branch(Root): ...
+class Open(ABC): ...
+class Closed(ABC): ...
+class Other: ...
+
+class Anything(Open):
+    @classmethod
+    def __subclasshook__(cls, other: object) -> bool:
+        return True
+
+Branch.register(Other)
+
+def registered() -> bool:
+    return isinstance(Other(), Root)  ### unsupported-class-hook
+
+def hooked() -> bool:
+    return isinstance(Other(), Open)  ### unsupported-class-hook
+
+def nominal() -> bool:
+    return isinstance(Other(), Closed)

@@ -480,6 +480,12 @@ def one_row_many_times() -> int:
     grid[0][0] = 9  ### unsupported-alias
     return grid[1][0]
 
+def sum_may_be_its_start(rows: list[list[int]], start: list[int]) -> None:
+    sum(rows, start).append(1)  ### unsupported-alias
+
+def sum_from_a_copy(rows: list[list[int]], start: list[int]) -> list[int]:
+    return sum(rows, start[:]) + sum(rows, [])
+
 def moves(source: list[int], target: list[int]) -> None:
     target.append(source.pop())
 
