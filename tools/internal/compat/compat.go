@@ -65,8 +65,8 @@ func (c *Change) open(python ir.Python) {
 
 // admit returns the entries of a name: more than one for a property with a setter.
 func (v *version) admit(name source.Name) (found []admit.Entry) {
-	for _, e := range v.session.Function(name.Module, name.Name) {
-		if e.Name == name.Name || strings.HasPrefix(e.Name, name.Name+".") && strings.Contains(name.Name, ".") {
+	for _, e := range slices.Concat(v.session.Function(name.Module, name.Name), v.session.Function(name.Module, name.Name+".setter")) {
+		if e.Name == name.Name || e.Name == name.Name+".setter" {
 			found = append(found, e)
 		}
 	}
@@ -106,6 +106,9 @@ func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) err
 			if len(options.Functions) == 0 || slices.ContainsFunc(options.Functions, func(name string) bool { return pipeline.Selects(name, names[1], public.Name) }) {
 				pairs = append(pairs, c.triage(public, source.Name{Module: names[1], Name: public.Name}, r)...)
 			}
+		}
+		if len(options.Functions) == 0 {
+			c.compareClasses(names, r)
 		}
 		if err := c.relate(ctx, names, pairs[start:], options, r); err != nil {
 			return err
@@ -328,8 +331,11 @@ func (c *Change) subjects(f *pb.Function) (subjects [2]*replay.Subject, err erro
 	}
 	var names [2]string
 	for side, v := range c.versions {
-		home, _, _ := v.tree.Resolve(source.Name{Module: c.Modules[i][side], Name: f.Name})
+		home, _, _ := v.tree.Resolve(source.Name{Module: c.Modules[i][side], Name: strings.TrimSuffix(f.Name, ".setter")})
 		entries := v.admit(home)
+		if strings.HasSuffix(f.Name, ".setter") && len(entries) > 0 {
+			entries = entries[1:]
+		}
 		if len(entries) == 0 || entries[0].Func == nil {
 			return subjects, fmt.Errorf("%s is not admitted", f.Name)
 		}

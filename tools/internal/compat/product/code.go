@@ -125,7 +125,7 @@ func common(t, u *ir.Type) *ir.Type {
 		return u
 	case u.Widens(t):
 		return t
-	case t.Kind == u.Kind && t.Kind != ir.KUnion && t.Kind != ir.KRecord && t.Kind != ir.KEnum && len(t.Args) == len(u.Args):
+	case t.Kind == u.Kind && t.Kind != ir.KUnion && t.Decl.Name == "" && u.Decl.Name == "" && len(t.Args) == len(u.Args):
 		args := make([]*ir.Type, len(t.Args))
 		for i := range args {
 			args[i] = common(t.Args[i], u.Args[i])

@@ -153,9 +153,8 @@ func (t *Tree) Fault(name string) error {
 	return nil
 }
 
-// Public returns the functions that a module exports, by __all__ or else by having
-// no leading underscore, and the public and special methods of such classes.
-func (t *Tree) Public(name string) (public []Name) {
+// exported returns the names in __all__, or else the definitions with no leading underscore.
+func (t *Tree) exported(name string) []string {
 	m := t.module(name)
 	if m == nil {
 		return nil
@@ -172,26 +171,58 @@ func (t *Tree) Public(name string) (public []Name) {
 		})
 	}
 	seen := map[string]bool{}
-	add := func(member string) {
-		if !seen[member] {
-			seen[member], public = true, append(public, Name{name, member})
+	return slices.DeleteFunc(names, func(name string) bool {
+		again := seen[name]
+		seen[name] = true
+		return again || name == "" || !listed && name[0] == '_'
+	})
+}
+
+// Classes returns the classes that a module exports.
+func (t *Tree) Classes(name string) (classes []Name) {
+	for _, exported := range t.exported(name) {
+		if home, _, _ := t.Resolve(Name{name, exported}); home.Name != "" && t.module(home.Module).class(home.Name) != nil {
+			classes = append(classes, Name{name, exported})
 		}
 	}
-	for _, exported := range names {
+	return classes
+}
+
+// Public returns the functions that a module exports, and the public and special
+// methods of its exported classes, with those that they inherit from private ones.
+func (t *Tree) Public(name string) (public []Name) {
+	for _, exported := range t.exported(name) {
 		home, def, _ := t.Resolve(Name{name, exported})
-		if home.Name == "" || !listed && exported[0] == '_' {
+		if home.Name == "" {
 			continue
+		} else if def != nil {
+			public = append(public, Name{name, exported})
 		}
-		if def != nil {
-			add(exported)
-		}
-		for _, method := range t.module(home.Module).methods(home.Name) {
-			if method.Name[0] != '_' || strings.HasSuffix(method.Name, "__") {
-				add(exported + "." + method.Name)
+		seen := map[string]bool{}
+		for _, class := range t.module(home.Module).lineage(home.Name) {
+			for _, method := range t.module(home.Module).methods(class) {
+				if !seen[method.Name] && (method.Name[0] != '_' || strings.HasSuffix(method.Name, "__")) {
+					seen[method.Name], public = true, append(public, Name{name, exported + "." + method.Name})
+				}
 			}
 		}
 	}
 	return public
+}
+
+// lineage returns a class and its private ancestors in the module, the nearest first.
+func (m *module) lineage(name string) []string {
+	classes := []string{name}
+	for i := 0; i < len(classes); i++ {
+		if class := m.class(classes[i]); class != nil {
+			for _, base := range class.Bases {
+				if parent := baseName(base); m.class(parent) != nil && parent[0] == '_' && !slices.Contains(classes, parent) {
+					classes = append(classes, parent)
+				}
+			}
+		}
+	}
+	return classes
 }
 
 // all returns the names in __all__, if it is made of literals alone.
@@ -260,9 +291,11 @@ func isName(e syntax.Expr) bool {
 }
 
 func (m *module) method(class Name, method string) (home Name, def *syntax.FunctionDef, gone bool) {
-	for _, def := range m.methods(class.Name) {
-		if def.Name == method {
-			return Name{class.Module, class.Name + "." + method}, def, false
+	for _, owner := range m.lineage(class.Name) {
+		for _, def := range m.methods(owner) {
+			if def.Name == method {
+				return Name{class.Module, owner + "." + method}, def, false
+			}
 		}
 	}
 	c := m.class(class.Name)

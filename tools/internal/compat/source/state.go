@@ -121,22 +121,50 @@ func (t *Tree) ClassMayVary(name Name, def *syntax.FunctionDef) bool {
 		len(t.module(name.Module).heirs(class)) > 0
 }
 
-// Members identifies the bases and the values that the class name declares.
+// Line returns where name is last bound, or 1.
+func (t *Tree) Line(name Name) int {
+	if m := t.module(name.Module); m != nil && len(m.bindings[name.Name]) > 0 {
+		return m.bindings[name.Name][len(m.bindings[name.Name])-1].Pos().Line
+	}
+	return 1
+}
+
+// Members identifies all that the class name declares, other than the code of
+// methods that are compared by themselves or only run when one of those calls them.
 func (t *Tree) Members(name Name) (text string) {
 	m := t.module(name.Module)
 	if m == nil || m.class(name.Name) == nil {
-		return t.Unmodelled(name)
+		return ""
 	}
 	class := *undocumented(m.class(name.Name)).(*syntax.ClassDef)
+	var methods []string
 	class.Body = slices.DeleteFunc(class.Body, func(s syntax.Stmt) bool {
 		def, isDef := s.(*syntax.FunctionDef)
-		return isDef && !strings.HasPrefix(def.Name, "_")
+		if !isDef {
+			_, isPass := s.(*syntax.Pass)
+			return isPass
+		}
+		special := strings.HasPrefix(def.Name, "_") && strings.HasSuffix(def.Name, "_")
+		if special || def.Name[0] != '_' && len(class.Bases) > 0 { // a new one may override
+			methods = append(methods, def.Name)
+		}
+		hook := special && !strings.HasSuffix(def.Name, "__")
+		return !hook && !slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return lastPart(d) == "deleter" })
 	})
 	syntax.Walk(&class, func(n syntax.Node) {
-		if used, ok := n.(*syntax.Name); ok && used.ID != name.Name && (len(m.bindings[used.ID]) > 0 ||
-			slices.ContainsFunc(m.imports[used.ID], func(b *closure.Binding) bool { return !closure.IsStandard(b.Origin) })) {
+		used, ok := n.(*syntax.Name)
+		if !ok || used.ID == name.Name {
+			return
+		}
+		// Another class has an entry of its own, unless it is a private base.
+		if other := m.class(used.ID); other != nil {
+			if used.ID[0] == '_' && other.Pos().Line < class.Pos().Line {
+				text += t.Members(Name{name.Module, used.ID})
+			}
+		} else if len(m.bindings[used.ID]) > 0 || slices.ContainsFunc(m.imports[used.ID], func(b *closure.Binding) bool { return t.module(b.Origin) != nil }) {
 			text += t.Digest(Name{name.Module, used.ID})
 		}
 	})
-	return text + syntax.Unparse(&class)
+	slices.Sort(methods)
+	return text + syntax.Unparse(&class) + strings.Join(slices.Compact(methods), " ")
 }
