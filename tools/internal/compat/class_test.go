@@ -13,6 +13,8 @@ func TestChangesToClassesAreListed(t *testing.T) {
 	const setter = "\n    @v.setter\n    def v(self, n: int) -> None:\n        self.n = n\n"
 	const old = `from dataclasses import dataclass
 
+four = lambda: 4
+
 
 @dataclass
 class Point:
@@ -44,6 +46,7 @@ class Cell:
 		{"    pass", "    def size(self) -> int:\n        return 2", "Box.size Box"},
 		{"self.n = n", "self.n = n + 1", "Cell.v.setter"},
 		{setter, "", "Cell.v"},
+		{"lambda: 4", "lambda: 5", "four"},
 		{"return 2", "return 1 + 1", ""},
 	} {
 		dir := write(t, map[string]string{"old.py": old, "new.py": strings.Replace(old, c.from, c.to, 1)})

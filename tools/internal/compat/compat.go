@@ -188,6 +188,11 @@ func (c *Change) triage(was, now source.Name, r *pb.Report) (pairs []*pair) {
 	old, updated := c.versions[0], c.versions[1]
 	oldHome, oldDef, _ := old.tree.Resolve(was)
 	home, def, gone := updated.tree.Resolve(now)
+	if oldDef == nil { // a lambda, or something imported from outside
+		if oldHome = was; old.tree.Digest(was) == updated.tree.Digest(now) {
+			return nil
+		}
+	}
 	if oldHome != was && oldHome == home && slices.Contains(c.Modules, [2]string{home.Module, home.Module}) && slices.Contains(old.tree.Public(home.Module), home) {
 		return nil // it is compared where it is defined
 	}
@@ -204,7 +209,7 @@ func (c *Change) triage(was, now source.Name, r *pb.Report) (pairs []*pair) {
 	if def == nil {
 		f = old.describe(now, oldHome, oldDef)
 		f.Status, f.Change = pb.Status_UNSUPPORTED, c.digest([2]source.Name{oldHome, now})
-		f.Diagnostics = []*pb.Diagnostic{report.Errorf(position(f), "no-longer-a-def", "the new version does not define %s with a def of its own", now.Name)}
+		f.Diagnostics = []*pb.Diagnostic{report.Errorf(position(f), "no-longer-a-def", "%s has changed, and the new version has no def for it", now.Name)}
 		if gone {
 			f.Status, f.Diagnostics[0] = pb.Status_DIFFERENT, report.Errorf(position(f), codeRemoved, "%s has been removed", now.Name)
 			f.Counterexample = exampleOf(old.admit(oldHome), old.session.Program())

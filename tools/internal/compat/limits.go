@@ -37,6 +37,11 @@ func (c *Change) noteLimits(p *pair, homes [2]source.Name, defs [2]*syntax.Funct
 		limit(product.CodeUnmodelled, "a class method is compared for its own class, but a subclass can call it too")
 		p.identicalSuffices = false
 	}
+	if listed := updated.tree.Annotations(homes[1], defs[1]); !p.updated.Contract && strings.Contains(listed, "Literal") &&
+		(defs[0] == nil || listed != old.tree.Annotations(homes[0], defs[0])) {
+		limit(codeType, "the annotations have changed, and a Literal may now admit fewer values")
+		p.identicalSuffices = false
+	}
 	types := []*ir.Type{p.old.Result.Type}
 	for _, param := range p.old.Params {
 		types = append(types, param.Var.Type)

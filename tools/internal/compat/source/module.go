@@ -167,6 +167,10 @@ func (t *Tree) exported(name string) []string {
 				names = append(names, s.Name)
 			case *syntax.ClassDef:
 				names = append(names, s.Name)
+			case *syntax.Assign, *syntax.AnnAssign:
+				if _, isLambda := closure.AssignedValue(s).(*syntax.Lambda); isLambda {
+					closure.Stores(s, func(name string, _ syntax.Node) { names = append(names, name) })
+				}
 			}
 		})
 	}
@@ -193,10 +197,11 @@ func (t *Tree) Classes(name string) (classes []Name) {
 func (t *Tree) Public(name string) (public []Name) {
 	for _, exported := range t.exported(name) {
 		home, def, _ := t.Resolve(Name{name, exported})
+		if def != nil || home.Name == "" && len(t.module(name).imports[exported]) > 0 || home.Name != "" && t.module(home.Module).isLambda(home.Name) {
+			public = append(public, Name{name, exported})
+		}
 		if home.Name == "" {
 			continue
-		} else if def != nil {
-			public = append(public, Name{name, exported})
 		}
 		seen := map[string]bool{}
 		for _, class := range t.module(home.Module).lineage(home.Name) {
@@ -208,6 +213,13 @@ func (t *Tree) Public(name string) (public []Name) {
 		}
 	}
 	return public
+}
+
+func (m *module) isLambda(name string) bool {
+	return slices.ContainsFunc(m.bindings[name], func(s syntax.Stmt) bool {
+		_, ok := closure.AssignedValue(s).(*syntax.Lambda)
+		return ok
+	})
 }
 
 // lineage returns a class and its private ancestors in the module, the nearest first.

@@ -66,6 +66,8 @@ func (m *module) isInert(s syntax.Stmt) bool {
 				root, _, _ := strings.Cut(closure.Dotted(n.Func), ".")
 				makers := strings.Fields("compile getLogger TypeVar ParamSpec NewType frozenset tuple namedtuple object auto field property")
 				inert = inert && slices.Contains(makers, lastPart(n.Func)) && len(m.bindings[root]) == 0
+			case *syntax.Lambda:
+				return false
 			case *syntax.Subscript: // the lists in Callable[[int], int] are only notation
 				syntax.Walk(n.Slice, func(part syntax.Node) {
 					_, isCall := part.(*syntax.Call)
@@ -137,7 +139,12 @@ func (t *Tree) Members(name Name) (text string) {
 		return ""
 	}
 	class := *undocumented(m.class(name.Name)).(*syntax.ClassDef)
-	var methods []string
+	var methods, aliased []string
+	for _, s := range class.Body {
+		if value := closure.AssignedValue(s); value != nil {
+			syntax.Walk(value, func(n syntax.Node) { aliased = append(aliased, closure.Dotted(n)) })
+		}
+	}
 	class.Body = slices.DeleteFunc(class.Body, func(s syntax.Stmt) bool {
 		def, isDef := s.(*syntax.FunctionDef)
 		if !isDef {
@@ -149,7 +156,7 @@ func (t *Tree) Members(name Name) (text string) {
 			methods = append(methods, def.Name)
 		}
 		hook := special && !strings.HasSuffix(def.Name, "__")
-		return !hook && !slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return lastPart(d) == "deleter" })
+		return !hook && !slices.Contains(aliased, def.Name) && !slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return lastPart(d) == "deleter" })
 	})
 	syntax.Walk(&class, func(n syntax.Node) {
 		used, ok := n.(*syntax.Name)
@@ -167,4 +174,39 @@ func (t *Tree) Members(name Name) (text string) {
 	})
 	slices.Sort(methods)
 	return text + syntax.Unparse(&class) + strings.Join(slices.Compact(methods), " ")
+}
+
+// Annotations returns those of the parameters of def, which is name, with the
+// aliases and the fields of the classes that they mention.
+func (t *Tree) Annotations(name Name, def *syntax.FunctionDef) (text string) {
+	seen := map[Name]bool{}
+	var spell func(module string, n syntax.Node)
+	spell = func(module string, n syntax.Node) {
+		written := syntax.Unparse(n)
+		text += written + "\n"
+		for _, word := range strings.FieldsFunc(written, func(c rune) bool { return strings.ContainsRune("[]|,.'\" :=", c) }) {
+			home, _, _ := t.Resolve(Name{module, word})
+			if home.Name == "" || seen[home] {
+				continue
+			}
+			seen[home] = true
+			for _, s := range t.module(home.Module).bindings[home.Name] {
+				members := []syntax.Stmt{s}
+				if class, ok := s.(*syntax.ClassDef); ok {
+					members = class.Body
+				}
+				for _, member := range members {
+					if _, isField := member.(*syntax.AnnAssign); isField || closure.AssignedValue(member) != nil {
+						spell(home.Module, member)
+					}
+				}
+			}
+		}
+	}
+	for _, p := range def.Args.All() {
+		if p.Annotation != nil {
+			spell(name.Module, p.Annotation)
+		}
+	}
+	return text
 }
