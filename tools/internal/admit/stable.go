@@ -2,11 +2,14 @@ package admit
 
 // A function is proved against the module as its declarations leave it. This
 // file refuses it if any code that may be imported with it visibly undoes that:
-// by assigning an attribute of a module, class or function, or by doing anything
-// to a mutable constant but read it. Reading is an allow-list of contexts, so an
-// object that is passed on, returned or given a second name counts as changed.
+// by assigning an attribute of a module, class, function or frozen constant, or
+// by doing anything to a mutable constant but read it (see stable_read.go).
+//
+// Values are not followed. Where the x of `x.a = ...` is not known, it may be any
+// module, class or function that escapes, which is to be used as a value anywhere.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +24,13 @@ type patchKey struct {
 	of   entity
 	attr string
 }
+
+// These stand in a patchKey where no one entity does.
+type (
+	anyEscaped struct{ classes bool }           // whichever class, or else module or function, escapes
+	anyFrozen  struct{ class *syntax.ClassDef } // any frozen instance of the class, or of any class if nil
+	escaped    struct{ entity }                 // not a patch: where the entity escapes, if it does
+)
 
 // peek returns what e means anywhere in u, whatever is local there, or nil.
 func (s *Session) peek(u *unit, e syntax.Expr) (meanings []entity) {
@@ -39,6 +49,9 @@ func (s *Session) peek(u *unit, e syntax.Expr) (meanings []entity) {
 		}
 	case *syntax.Attribute:
 		for _, base := range s.peek(u, e.Value) {
+			if pkg, ok := base.(*module); ok {
+				l.needs.imports = []string{pkg.Name + "." + e.Attr} // if there is such a module, it may have been imported
+			}
 			try(func() entity { return l.member(base, e.Attr) })
 		}
 	case *syntax.Subscript:
@@ -48,6 +61,12 @@ func (s *Session) peek(u *unit, e syntax.Expr) (meanings []entity) {
 				name = u.module.Name
 			}
 			try(func() entity { return l.importModule(name) })
+		}
+	case *syntax.Call:
+		if f := closure.Dotted(e.Func); len(e.Args) > 0 && (f == "__import__" || strings.HasSuffix(f, "import_module")) {
+			if name, ok := closure.String(e.Args[0]); ok || closure.Dotted(e.Args[0]) == "__name__" {
+				try(func() entity { return l.importModule(cmp.Or(name, u.module.Name)) })
+			}
 		}
 	}
 	return meanings
@@ -76,22 +95,249 @@ func (s *Session) patchesOf(m *module) map[patchKey]*diag.Diagnostic {
 	m.patches = map[patchKey]*diag.Diagnostic{}
 	u := m.source
 	for _, p := range u.scan().Patches {
-		root, _, _ := strings.Cut(closure.Dotted(p.Base), ".")
-		if call, _ := p.Base.(*syntax.Call); root == "cls" || call != nil && closure.Dotted(call.Func) == "type" || strings.HasSuffix(closure.Dotted(p.Base), ".__class__") {
-			m.patches[patchKey{anyClass{}, p.Attr}] = u.refusal(p.At, "rebound-name", "keep it in an instance", "the class attribute `%s` may be assigned here", p.Attr)
-		}
-		if root == "self" || root != "" && p.In != nil && closure.HasLocal(p.In, root) {
+		keys := s.patched(u, p)
+		if len(keys) == 0 {
 			continue
 		}
-		for _, base := range s.peek(u, p.Base) {
-			key := patchKey{base, p.Attr}
-			if _, ok := base.(*function); ok && slices.Contains([]string{"__code__", "__defaults__", "__kwdefaults__"}, p.Attr) {
-				key.attr = ""
+		why := u.refusal(p.At, "rebound-name", "bind it once, where it is defined", "`%s` is assigned from outside", strings.TrimSuffix(syntax.Unparse(p.Base)+"."+p.Attr, "."))
+		for _, key := range keys {
+			switch m.patches[key] = why; key.of.(type) {
+			case anyClass:
+				m.patches[key] = u.refusal(p.At, "rebound-name", "keep it in an instance", "the class attribute `%s` may be assigned here", p.Attr)
+			case anyFrozen:
+				m.patches[key] = u.refusal(p.At, "mutated-constant", "make a new object instead", "a frozen constant may be changed here")
 			}
-			m.patches[key] = u.refusal(p.At, "rebound-name", "bind it once, where it is defined", "`%s` is assigned from outside", strings.TrimSuffix(syntax.Unparse(p.Base)+"."+p.Attr, "."))
 		}
 	}
 	return m.patches
+}
+
+// patched returns what p may assign.
+func (s *Session) patched(u *unit, p closure.Patch) (keys []patchKey) {
+	name := closure.Dotted(p.Base)
+	root, _, _ := strings.Cut(name, ".")
+	owner, method := p.Where.Receiver(name)
+	if p.Forced && !closure.IsInitialiser(method) {
+		keys = append(keys, patchKey{anyFrozen{owner}, p.Attr})
+	}
+	if p.Attr == closure.Fields || method != nil && !closure.TakesClass(method) && name != "cls" || s.isInstance(u, p.Where, name) {
+		return keys
+	}
+	attr := p.Attr
+	if oneOf("__code__ __defaults__ __kwdefaults__", attr) {
+		attr = "__code__"
+	}
+	var bases []entity
+	if method != nil {
+		bases = s.peek(u, &syntax.Name{Span: owner.Span, ID: owner.Name})
+	} else if root == "" || !p.Where.Shadowed(root) {
+		bases = s.peek(u, p.Base)
+	}
+	if member, ok := p.Base.(*syntax.Attribute); ok && (attr == "_value_" || attr == "_name_") {
+		bases, attr = s.peek(u, member.Value), ""
+	}
+	if attr != "" && (method != nil || name == "cls" || isReflection(p.Base)) {
+		return append(keys, patchKey{anyClass{}, attr})
+	}
+	exact := len(bases) > 0 && (method != nil || !p.Where.MayBeShadowed(root))
+	for _, base := range bases {
+		switch base := base.(type) {
+		case *constant:
+			exact = false
+		case *function:
+			if at, ok := p.At.(*syntax.Attribute); ok && at.Attr == "__globals__" {
+				keys = append(keys, patchKey{base.unit.module, attr})
+			}
+		}
+		keys = append(keys, patchKey{base, attr})
+	}
+	if at, _ := p.At.(*syntax.Attribute); !exact && (at == nil || at.Attr != "__class__") {
+		keys = append(keys, patchKey{anyEscaped{}, attr})
+		if _, call := p.At.(*syntax.Call); !p.Forced || call { // the __dict__ of a class cannot be written
+			keys = append(keys, patchKey{anyEscaped{classes: true}, attr})
+		}
+	}
+	return keys
+}
+
+// isInstance reports whether, at this place, name is a local that is declared or made as an instance of a user's class.
+func (s *Session) isInstance(u *unit, at *closure.Mention, name string) bool {
+	if at = at.Binder(name); at == nil {
+		return false
+	}
+	def := at.Node.(*syntax.FunctionDef)
+	isClass := func(e syntax.Expr) bool {
+		return slices.ContainsFunc(s.peek(u, e), func(e entity) bool {
+			c, ok := e.(*class)
+			return ok && !c.protocol
+		})
+	}
+	found := slices.ContainsFunc(def.Args.All(), func(a *syntax.Arg) bool { return a.Arg == name && a.Annotation != nil && isClass(a.Annotation) })
+	if params := def.Args.All(); oneOf("__get__ __set__ __delete__", def.Name) && len(params) > 1 && params[1].Arg == name {
+		found = true // a class is given to a descriptor only if a metaclass holds that
+	}
+	closure.Statements(def.Body, func(stmt syntax.Stmt) {
+		if assign, ok := stmt.(*syntax.Assign); ok && closure.Dotted(assign.Targets[0]) == name {
+			call, ok := assign.Value.(*syntax.Call)
+			found = ok && (isClass(call.Func) || isReflection(call.Func) && !isReflection(call) || strings.HasSuffix(closure.Dotted(call.Func), ".__new__"))
+		}
+	})
+	return found && closure.Locals(def)[name] == 1
+}
+
+// reflections are the attributes that give classes without naming them.
+const reflections = "__class__ __base__ __bases__ __mro__ __subclasses__ mro"
+
+// isReflection reports whether e gives a class without naming it.
+func isReflection(e syntax.Node) bool {
+	switch e := e.(type) {
+	case *syntax.Call:
+		return closure.Dotted(e.Func) == "type" && len(e.Args) == 1 || isReflection(e.Func) && closure.Dotted(e.Func) != "" && !strings.HasSuffix(closure.Dotted(e.Func), "__class__")
+	case *syntax.Subscript:
+		return isReflection(e.Value)
+	case *syntax.Name:
+		return e.ID == "__class__"
+	case *syntax.Attribute:
+		return oneOf(reflections, e.Attr)
+	}
+	return false
+}
+
+// usedAsValue reports whether the module, class or function that at gives may get another name there.
+func usedAsValue(at *closure.Mention) bool {
+	switch p := at.Parent.Node.(type) {
+	case *syntax.Attribute, *syntax.Compare, *syntax.FormattedValue, *syntax.Arg, *syntax.ExceptHandler, *syntax.Raise,
+		*syntax.MatchClass, *syntax.ClassDef, *syntax.FunctionDef, *syntax.TypeAlias, *syntax.TypeParam:
+		return false
+	case *syntax.AnnAssign:
+		return p.Value == at.Node
+	case *syntax.Call:
+		if method, ok := p.Func.(*syntax.Attribute); ok && method.Attr == "__new__" {
+			return false
+		}
+		return p.Func != at.Node && !oneOf("isinstance issubclass super hasattr getattr", closure.Dotted(p.Func))
+	case *syntax.Assign:
+		return p.Value == at.Node
+	case *syntax.Tuple, *syntax.List, *syntax.BinOp, *syntax.Subscript:
+		return usedAsValue(at.Parent)
+	}
+	return true
+}
+
+// escapes reports whether m's code uses e as a value. If e is anyClass, that is a class that it does not name.
+func (s *Session) escapes(m *module, e entity) bool {
+	u, key := m.source, patchKey{of: escaped{e}}
+	if u == nil {
+		return false
+	}
+	if where, done := s.patchesOf(m)[key]; done {
+		return where != nil
+	}
+	m.patches[key] = nil
+	search := func(names []string, gives func(*closure.Mention) bool) {
+		for _, name := range names {
+			for _, at := range u.mentionsOf(name) {
+				for whole := true; whole; { // from a name to the call or subscript that it heads
+					if usedAsValue(at) && gives(at) {
+						m.patches[key] = u.refusal(at.Node, "rebound-name", "", "it is used as a value")
+						return
+					}
+					call, _ := at.Parent.Node.(*syntax.Call)
+					item, _ := at.Parent.Node.(*syntax.Subscript)
+					at, whole = at.Parent, call != nil && call.Func == at.Node || item != nil && item.Value == at.Node
+				}
+			}
+		}
+	}
+	named := func(at *closure.Mention) bool {
+		return slices.Contains(s.peek(u, at.Node.(syntax.Expr)), e) && !at.Shadowed(closure.Dotted(at.Node))
+	}
+	switch e := e.(type) {
+	case anyClass:
+		search(strings.Fields("type "+reflections), func(at *closure.Mention) bool { return isReflection(at.Node) })
+	case *class:
+		search(s.namesFor(u, e.def.Name), named)
+		for _, stmt := range e.def.Body {
+			if def, ok := stmt.(*syntax.FunctionDef); ok && u == e.unit && closure.TakesClass(def) && len(def.Args.All()) > 0 {
+				search([]string{def.Args.All()[0].Arg}, func(at *closure.Mention) bool {
+					_, method := at.Receiver(closure.Dotted(at.Node))
+					return method == def
+				})
+			}
+		}
+	case *function:
+		search(s.namesFor(u, e.def.Name), named)
+	case *module:
+		search(append(s.namesFor(u, lastPart(e.Name)), "modules", "import_module", "__import__"), named)
+	case library:
+		search(append(s.namesFor(u, lastPart(string(e))), "modules", "import_module", "__import__"), named)
+	}
+	return m.patches[key] != nil
+}
+
+// namesFor returns the identifiers by which u may know what was defined under name.
+func (s *Session) namesFor(u *unit, name string) []string {
+	if u.renamed == nil {
+		u.renamed = map[string][]string{}
+		for _, m := range s.importClosure(u.module) {
+			if m.source == nil {
+				continue
+			}
+			for _, b := range m.source.importsOf(func(b *closure.Binding) bool { return b.Alias.Asname != "" }) {
+				old := lastPart(b.Alias.Name)
+				u.renamed[old] = append(u.renamed[old], b.Name)
+			}
+		}
+	}
+	names := []string{name}
+	for i := 0; i < len(names); i++ {
+		for _, next := range u.renamed[names[i]] {
+			add(&names, next)
+		}
+	}
+	return names
+}
+
+func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
+
+// replacedBySubmodule returns why g, a name of a package, may become the submodule of that name, or nil.
+func (s *Session) replacedBySubmodule(root *module, g *global) *diag.Diagnostic {
+	pkg := g.unit.module
+	if g.owner != nil || !pkg.IsPackage || g.unit != pkg.source {
+		return nil
+	}
+	sub := s.module(pkg.Name + "." + g.Name)
+	if sub == nil || g.meaning == entity(sub) || !slices.Contains(s.importClosure(root), sub) {
+		return nil
+	}
+	// Only the first import of the submodule binds the name, as in `from .a import a`.
+	if g.unit.importsOf(func(b *closure.Binding) bool {
+		return strings.HasPrefix(b.Origin+".", sub.Name+".") && slices.Contains(g.unit.tree.Body, b.Stmt) && !g.Stmt.Pos().Before(b.Stmt.Pos())
+	}) != nil {
+		return nil
+	}
+	return g.unit.refusal(g.Stmt, "rebound-name", "rename one of them", "importing the module `%s` rebinds `%s`", sub.Name, g.Name)
+}
+
+// escapesIn reports whether one of these modules uses e as a value.
+func (s *Session) escapesIn(world []*module, e entity) bool {
+	return slices.ContainsFunc(world, func(m *module) bool { return s.escapes(m, e) })
+}
+
+// frozenKeys returns the fields of the frozen objects in a value of type t.
+func (s *Session) frozenKeys(t *ir.Type) (keys []patchKey) {
+	t.Contains(func(part *ir.Type) bool {
+		if c := s.classes[part]; c != nil && part.Kind == ir.KRecord && part.Decl.Flavor == ir.FrozenDataclass {
+			for _, attr := range append([]string{"", closure.Fields}, part.Decl.Names...) {
+				keys = append(keys, patchKey{anyFrozen{}, attr})
+				for _, k := range c.lineage() {
+					keys = append(keys, patchKey{anyFrozen{k.def}, attr})
+				}
+			}
+		}
+		return false
+	})
+	return keys
 }
 
 // checkStable returns why code of module root that has these needs cannot count on them, or nil.
@@ -101,11 +347,24 @@ func (s *Session) checkStable(root *module, n *needs) *diag.Diagnostic {
 		if g.unit.origin == ir.Prelude {
 			continue
 		}
+		if why := s.replacedBySubmodule(root, g); why != nil {
+			return why
+		}
 		var owner entity = g.unit.module
 		if g.owner != nil {
 			owner = g.owner
 		}
-		keys = append(keys, patchKey{owner, g.Name}, patchKey{owner, ""}, patchKey{g.meaning, ""})
+		keys = append(keys, patchKey{owner, g.Name})
+		switch meaning := g.meaning.(type) {
+		case *function:
+			keys = append(keys, patchKey{meaning, "__code__"})
+		case *constant:
+			if meaning.value != nil {
+				keys = append(keys, s.frozenKeys(meaning.value.Type)...)
+			}
+		case *class:
+			keys = append(keys, patchKey{meaning, ""})
+		}
 	}
 	for _, lib := range n.libraries {
 		owner, name := "builtins", string(lib)
@@ -114,55 +373,73 @@ func (s *Session) checkStable(root *module, n *needs) *diag.Diagnostic {
 		} else {
 			keys = append(keys, patchKey{root, name})
 		}
-		keys = append(keys, patchKey{library(owner), name}, patchKey{library(owner), ""})
+		keys = append(keys, patchKey{library(owner), name})
 	}
-	keys = append(keys, n.attributes...)
-	if len(keys)+len(n.shared) == 0 {
+	if len(keys)+len(n.attributes)+len(n.shared) == 0 {
 		return nil
 	}
-	for _, m := range s.importClosure(root) {
-		if patches := s.patchesOf(m); len(patches) > 0 {
-			for _, key := range keys {
-				if why := patches[key]; why != nil {
-					return why
-				}
-			}
+	world := s.importClosure(root)
+	for _, m := range world {
+		if len(s.patchesOf(m)) == 0 {
+			continue
 		}
-		for _, c := range n.shared {
-			if why := s.changes(m, c); why != nil {
+		for _, key := range keys {
+			if why := s.assigns(world, m, key, true); why != nil {
 				return why
 			}
+		}
+		for _, key := range n.attributes {
+			if why := s.assigns(world, m, key, !n.isField(key.attr)); why != nil {
+				return why
+			}
+		}
+	}
+	for _, c := range n.shared {
+		if why := s.changes(root, c); why != nil {
+			return why
 		}
 	}
 	return nil
 }
 
-// changes returns where module m may change the mutable constant c, or nil.
-func (s *Session) changes(m *module, c *constant) *diag.Diagnostic {
-	u := m.source
-	if u == nil {
-		return nil
-	}
-	why, done := c.changedBy[m]
-	if done {
+// isField reports whether the code knows name as an attribute of instances, which hides one of their class.
+func (n *needs) isField(name string) bool {
+	return slices.ContainsFunc(n.attributes, func(key patchKey) bool {
+		c, ok := key.of.(*class)
+		return ok && key.attr == name && slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.name == name })
+	})
+}
+
+// assigns returns where m, one of the modules of world, assigns key, or nil.
+// If indirect, that may be through a value that is not known.
+func (s *Session) assigns(world []*module, m *module, key patchKey, indirect bool) *diag.Diagnostic {
+	if why := cmp.Or(m.patches[key], m.patches[patchKey{key.of, ""}]); why != nil {
 		return why
 	}
-	names := []string{c.Name}
-	for _, b := range u.importsOf(func(b *closure.Binding) bool { return b.Alias.Asname != "" }) {
-		add(&names, b.Name)
+	_, isClass := key.of.(*class)
+	named := m.patches[patchKey{anyEscaped{isClass}, key.attr}]
+	why := cmp.Or(named, m.patches[patchKey{anyEscaped{isClass}, ""}])
+	if why == nil || !indirect {
+		return nil
 	}
-	for _, name := range names {
-		for _, at := range u.mentionsOf(name) {
-			if why == nil && !slices.Contains(c.builders, topStatement(at)) && s.refersTo(u, at, c) && !s.onlyRead(u, at, c.value.Type, 0) {
-				why = u.refusal(at.Node, "mutated-constant", "make it a tuple or frozenset, or pass it as an argument", "the constant `%s` may be changed, here or through this use", c.Name)
-			}
+	if named == nil { // much code copies the attributes of instances by computed names, so look no further than these
+		world = []*module{world[0], m}
+	}
+	switch of := key.of.(type) {
+	case *class:
+		if s.escapesIn(world, of) || (m == of.unit.module || m == world[0]) && s.escapes(m, anyClass{}) {
+			return why
+		}
+	case *function:
+		if named != nil && s.escapesIn(world, of) {
+			return named
+		}
+	case *module, library:
+		if s.escapesIn(world, of) {
+			return why
 		}
 	}
-	if c.changedBy == nil {
-		c.changedBy = map[*module]*diag.Diagnostic{}
-	}
-	c.changedBy[m] = why
-	return why
+	return nil
 }
 
 func (u *unit) mentionsOf(name string) []*closure.Mention {
@@ -170,109 +447,4 @@ func (u *unit) mentionsOf(name string) []*closure.Mention {
 		u.mentions = closure.Mentions(u.tree)
 	}
 	return u.mentions[name]
-}
-
-func (s *Session) refersTo(u *unit, at *closure.Mention, c *constant) bool {
-	switch n := at.Node.(type) {
-	case *syntax.Name:
-		if at.Parent.Node == c.Stmt && n.Ctx == syntax.Store || at.Shadowed(n.ID) {
-			return false
-		}
-		if c.owner != nil {
-			return u == c.unit && n.ID == c.Name
-		}
-	case *syntax.Attribute:
-		if c.owner != nil { // it may be reached through any instance
-			return n.Attr == c.Name
-		}
-	}
-	return slices.Contains(s.peek(u, at.Node.(syntax.Expr)), entity(c))
-}
-
-// maxReadDepth bounds how many calls deep an argument is followed.
-const maxReadDepth = 3
-
-// onlyRead reports whether the expression at, of type t, is used in a way that
-// neither changes a mutable object in it nor lets one escape.
-func (s *Session) onlyRead(u *unit, at *closure.Mention, t *ir.Type, depth int) bool {
-	if !holdsMutable(t) {
-		return true
-	}
-	parts := ir.Never
-	for _, m := range t.Members() {
-		parts = ir.UnionOf(append(slices.Clone(m.Args), parts)...)
-	}
-	shallow := !holdsMutable(parts)
-	up := at.Parent
-	switch p := up.Node.(type) {
-	case *syntax.Compare, *syntax.UnaryOp, *syntax.FormattedValue, *syntax.If, *syntax.While, *syntax.Assert, *syntax.ExprStmt:
-		return true
-	case *syntax.BoolOp:
-		return s.onlyRead(u, up, t, depth)
-	case *syntax.IfExp:
-		return p.Test == at.Node || s.onlyRead(u, up, t, depth)
-	case *syntax.BinOp:
-		return shallow || s.onlyRead(u, up, t, depth)
-	case *syntax.Starred, *syntax.For, *syntax.Comprehension:
-		return shallow
-	case *syntax.Dict:
-		i := slices.Index(p.Values, at.Node.(syntax.Expr))
-		return shallow && i >= 0 && p.Keys[i] == nil
-	case *syntax.Assign:
-		_, unpacks := p.Targets[0].(*syntax.Tuple)
-		return shallow && unpacks && len(p.Targets) == 1
-	case *syntax.Subscript:
-		if _, slice := p.Slice.(*syntax.Slice); slice && !shallow {
-			parts = t
-		}
-		return p.Value == at.Node && p.Ctx == syntax.Load && s.onlyRead(u, up, parts, depth)
-	case *syntax.Attribute:
-		call, _ := up.Parent.Node.(*syntax.Call)
-		if call == nil || call.Func != p {
-			return p.Ctx == syntax.Load && t.Kind == ir.KRecord && slices.Contains(t.Decl.Names, p.Attr) &&
-				s.onlyRead(u, up, t.Args[slices.Index(t.Decl.Names, p.Attr)], depth)
-		}
-		builtin := !slices.ContainsFunc(t.Members(), func(m *ir.Type) bool { return m.Kind == ir.KRecord && m.Mutable() })
-		return builtin && (slices.Contains(strings.Fields("count index keys isdisjoint issubset issuperset"), p.Attr) ||
-			p.Attr == "get" && s.onlyRead(u, up.Parent, parts, depth) ||
-			shallow && slices.Contains(strings.Fields("copy values items union intersection difference symmetric_difference"), p.Attr))
-	case *syntax.Call:
-		return s.calleeReads(u, p, at.Node, t, shallow, depth)
-	}
-	return false
-}
-
-func (s *Session) calleeReads(u *unit, call *syntax.Call, arg syntax.Node, t *ir.Type, shallow bool, depth int) bool {
-	const readers = "all any bytes dict enumerate filter frozenset iter list map max min reversed set sorted sum tuple zip " +
-		"bisect.bisect bisect.bisect_left bisect.bisect_right math.prod itertools.accumulate itertools.chain"
-	if method, ok := call.Func.(*syntax.Attribute); ok {
-		reads := slices.Contains(strings.Fields("join translate extend update isdisjoint issubset issuperset union intersection difference"), method.Attr)
-		overridden := func(m *module) bool {
-			return m.source != nil && strings.Contains(m.source.tree.Source, "def "+method.Attr+"(")
-		}
-		if _, literal := closure.String(method.Value); literal || reads && shallow && !slices.ContainsFunc(s.importClosure(u.module), overridden) {
-			return true
-		}
-	}
-	meanings := s.peek(u, call.Func)
-	if len(meanings) != 1 {
-		return false
-	}
-	switch callee := meanings[0].(type) {
-	case library:
-		return slices.Contains(strings.Fields("len bool str repr print isinstance"), string(callee)) || shallow && slices.Contains(strings.Fields(readers), string(callee))
-	case *function:
-		i := slices.IndexFunc(call.Args, func(a syntax.Expr) bool { _, star := a.(*syntax.Starred); return a == arg || star })
-		return depth < maxReadDepth && callee.class == nil && i >= 0 && call.Args[i] == arg &&
-			i < len(callee.def.Args.Posonlyargs)+len(callee.def.Args.Args) && s.onlyReads(callee, callee.def.Args.All()[i].Arg, t, depth+1)
-	}
-	return false
-}
-
-// onlyReads reports whether fn only reads its parameter of that name and type.
-func (s *Session) onlyReads(fn *function, name string, t *ir.Type, depth int) bool {
-	return fn.unit.origin != ir.Assumed && !slices.ContainsFunc(closure.Mentions(fn.def)[name], func(at *closure.Mention) bool {
-		_, isName := at.Node.(*syntax.Name)
-		return isName && !s.onlyRead(fn.unit, at, t, depth)
-	})
 }

@@ -45,6 +45,7 @@ type unit struct {
 	effects  *closure.Effects
 	imports  []*closure.Binding
 	mentions map[string][]*closure.Mention
+	renamed  map[string][]string // the other names that imports give to each name
 }
 
 // global is a name of a module or class body.
@@ -351,11 +352,16 @@ func (l *lowerer) member(of entity, name string) entity {
 	return nil
 }
 
-// submodule returns pkg.name if the current module has caused it to be imported.
+// submodule returns pkg.name if the current module or function is sure to have imported it.
 func (l *lowerer) submodule(pkg *module, name string) entity {
 	full := pkg.Name + "." + name
-	imports := func(m *module) bool { return m.Name == full || strings.HasPrefix(m.Name, full+".") }
-	if slices.ContainsFunc(l.s.importClosure(l.unit.module), imports) {
+	loaded := l.s.files.SurelyLoaded(append([]string{l.unit.module.Name}, l.needs.imports...))
+	if l.typing || l.clause != nil || l.unit.origin != ir.User { // this code is never run
+		for _, m := range l.s.importClosure(l.unit.module) {
+			loaded = append(loaded, m.Name)
+		}
+	}
+	if slices.ContainsFunc(loaded, func(name string) bool { return strings.HasPrefix(name+".", full+".") }) {
 		return l.importModule(full)
 	}
 	return nil

@@ -17,60 +17,130 @@ type Effects struct {
 	Patches []Patch
 	// Imports holds every import statement, at any depth.
 	Imports []syntax.Stmt
+	// Methods holds the nodes that bind each name in a class body.
+	Methods map[string][]syntax.Node
 }
 
 // Patch is a write of the attribute Attr of Base. Attr is "" if it is computed.
 type Patch struct {
-	Base syntax.Expr
-	Attr string
-	At   syntax.Node
-	In   *syntax.FunctionDef // the innermost function around it, or nil
+	Base  syntax.Expr
+	Attr  string
+	At    syntax.Node
+	Where *Mention // At, or the node that it is part of, with those around it
+	// Forced marks a write that goes round __setattr__, so that a frozen object takes it too.
+	Forced bool
+}
+
+// Fields is the Attr of a patch that may write any attribute of an instance, but none of a class or module.
+const Fields = "__dict__"
+
+// scanner gathers the effects of a module.
+type scanner struct {
+	*Effects
+	path []syntax.Node
+	in   *syntax.FunctionDef // the innermost function on the path, or nil
 }
 
 // EffectsOf scans a module.
 func EffectsOf(tree *syntax.Module) *Effects {
-	e := &Effects{Globals: map[string]syntax.Node{}}
-	var in *syntax.FunctionDef
+	e := &scanner{Effects: &Effects{Globals: map[string]syntax.Node{}, Methods: map[string][]syntax.Node{}}}
 	var walk func(syntax.Node)
 	walk = func(n syntax.Node) {
-		switch n := n.(type) {
-		case *syntax.FunctionDef:
-			outer := in
-			in = n
-			defer func() { in = outer }()
-		case *syntax.Import:
-			e.Imports = append(e.Imports, n)
-		case *syntax.ImportFrom:
-			e.Imports = append(e.Imports, n)
-		case *syntax.Global:
-			e.global(n, in)
-		case *syntax.Attribute:
-			if n.Ctx != syntax.Load {
-				e.Patches = append(e.Patches, Patch{n.Value, n.Attr, n, in})
-			} else if slices.Contains([]string{"update", "setdefault", "pop", "clear", "__setitem__"}, n.Attr) {
-				e.namespaceWrite(n.Value, nil, in)
-			}
-		case *syntax.Subscript:
-			if n.Ctx != syntax.Load {
-				e.namespaceWrite(n.Value, n.Slice, in)
-			}
-		case *syntax.Assign:
-			if isNamespace(n.Value, in) {
-				e.Dynamic = n
-			}
-		case *syntax.Call:
-			switch name := lastName(n.Func); {
-			case (name == "setattr" || name == "delattr" || name == "__setattr__") && len(n.Args) >= 2:
-				attr, _ := String(n.Args[1])
-				e.Patches = append(e.Patches, Patch{n.Args[0], attr, n, in})
-			case Dotted(n.Func) == "exec" && (in == nil && len(n.Args) == 1 || len(n.Args) > 1 && isNamespace(n.Args[1], in)):
-				e.Dynamic = n
-			}
-		}
+		outer := e.in
+		e.path = append(e.path, n)
+		e.visit(n)
 		syntax.Children(n, walk)
+		e.path, e.in = e.path[:len(e.path)-1], outer
 	}
 	walk(tree)
-	return e
+	return e.Effects
+}
+
+func (e *scanner) visit(n syntax.Node) {
+	switch n := n.(type) {
+	case *syntax.FunctionDef:
+		e.in = n
+	case *syntax.ClassDef:
+		for _, s := range n.Body {
+			Stores(s, func(name string, at syntax.Node) { e.Methods[name] = append(e.Methods[name], at) })
+		}
+	case *syntax.Import:
+		e.Imports = append(e.Imports, n)
+	case *syntax.ImportFrom:
+		e.Imports = append(e.Imports, n)
+	case *syntax.Global:
+		e.global(n, e.in)
+	case *syntax.Attribute:
+		if n.Ctx != syntax.Load || n.Attr == "__defaults__" || n.Attr == "__kwdefaults__" {
+			e.patch(n.Value, n.Attr, n, false)
+		} else if slices.Contains([]string{"update", "setdefault", "pop", "popitem", "clear", "__setitem__", "__delitem__", "__ior__"}, n.Attr) {
+			e.namespaceWrite(n.Value, nil)
+		}
+	case *syntax.Subscript:
+		if n.Ctx != syntax.Load {
+			e.namespaceWrite(n.Value, n.Slice)
+		}
+	case *syntax.Assign:
+		e.namespaceWrite(n.Value, nil)
+	case *syntax.AnnAssign:
+		e.namespaceWrite(n.Value, nil)
+	case *syntax.NamedExpr:
+		e.namespaceWrite(n.Value, nil)
+	case *syntax.Call:
+		e.call(n)
+	}
+}
+
+func (e *scanner) call(n *syntax.Call) {
+	name, args := Dotted(n.Func), n.Args
+	method, _ := n.Func.(*syntax.Attribute)
+	if method != nil {
+		name = method.Attr
+	}
+	switch name {
+	case "__setattr__", "__delattr__":
+		if method != nil && len(args) == map[string]int{"__setattr__": 2, "__delattr__": 1}[name] {
+			args = append([]syntax.Expr{e.object(method.Value)}, args...)
+		}
+		fallthrough
+	case "setattr", "delattr":
+		if len(args) >= 2 {
+			attr, _ := String(args[1])
+			e.patch(args[0], attr, n, name[0] == '_')
+		}
+	case "__init__", "__post_init__", "__setstate__":
+		if method != nil && !IsInitialiser(e.in) {
+			e.patch(e.object(method.Value), Fields, n, true)
+		}
+	case "exec":
+		if method == nil && (e.in == nil && len(args) == 1 || len(args) > 1 && isNamespace(args[1], e.in)) {
+			e.Dynamic = n
+		}
+	}
+}
+
+// IsInitialiser reports whether def, which may be nil, is a method that fills in a new object.
+func IsInitialiser(def *syntax.FunctionDef) bool {
+	return def != nil && slices.Contains([]string{"__new__", "__init__", "__post_init__", "__setstate__"}, def.Name)
+}
+
+// object returns the object that a method of receiver acts on, which for super() is the first parameter.
+func (e *scanner) object(receiver syntax.Expr) syntax.Expr {
+	if call, ok := receiver.(*syntax.Call); ok && Dotted(call.Func) == "super" && e.in != nil && len(e.in.Args.All()) > 0 {
+		return &syntax.Name{Span: call.Span, ID: e.in.Args.All()[0].Arg}
+	}
+	return receiver
+}
+
+func (e *scanner) patch(base syntax.Expr, attr string, at syntax.Node, forced bool) {
+	var where *Mention
+	for _, n := range e.path {
+		where = &Mention{n, where}
+	}
+	if attr == "__class__" || attr == "__bases__" {
+		attr = ""
+	}
+	e.Patches = append(e.Patches, Patch{base, attr, at, where, forced})
 }
 
 func (e *Effects) global(n *syntax.Global, in *syntax.FunctionDef) {
@@ -99,23 +169,31 @@ func isNamespace(e syntax.Expr, in *syntax.FunctionDef) bool {
 }
 
 // namespaceWrite records a write to the dictionary dict, if that holds attributes.
-func (e *Effects) namespaceWrite(dict, key syntax.Expr, in *syntax.FunctionDef) {
+func (e *scanner) namespaceWrite(dict, key syntax.Expr) {
 	name, _ := String(key)
+	switch owner := namespaceOwner(dict); {
+	case owner != nil:
+		e.patch(owner, name, dict, true)
+	case isNamespace(dict, e.in) && name != "":
+		e.Globals[name] = dict
+	case isNamespace(dict, e.in):
+		e.Dynamic = dict
+	}
+}
+
+// namespaceOwner returns the x of x.__dict__, x.__globals__ or vars(x), or nil.
+func namespaceOwner(dict syntax.Expr) syntax.Expr {
 	switch d := dict.(type) {
 	case *syntax.Attribute:
-		if d.Attr == "__dict__" {
-			e.Patches = append(e.Patches, Patch{d.Value, name, d, in})
+		if d.Attr == "__dict__" || d.Attr == "__globals__" {
+			return d.Value
 		}
 	case *syntax.Call:
-		switch {
-		case isNamespace(d, in) && name != "":
-			e.Globals[name] = d
-		case isNamespace(d, in):
-			e.Dynamic = d
-		case Dotted(d.Func) == "vars" && len(d.Args) == 1:
-			e.Patches = append(e.Patches, Patch{d.Args[0], name, d, in})
+		if Dotted(d.Func) == "vars" && len(d.Args) == 1 {
+			return d.Args[0]
 		}
 	}
+	return nil
 }
 
 // Mention is an occurrence of an identifier, with the nodes around it.
@@ -124,7 +202,8 @@ type Mention struct {
 	Parent *Mention
 }
 
-// Mentions indexes the names and attributes under root by identifier.
+// Mentions indexes the names and attributes under root by identifier. One that a
+// string spells, as in getattr(x, "a") or globals()["a"], is that call or subscript.
 func Mentions(root syntax.Node) map[string][]*Mention {
 	index := map[string][]*Mention{}
 	var parent *Mention
@@ -138,6 +217,10 @@ func Mentions(root syntax.Node) map[string][]*Mention {
 			index[n.ID] = append(index[n.ID], m)
 		case *syntax.Attribute:
 			index[n.Attr] = append(index[n.Attr], m)
+		case *syntax.Call, *syntax.Subscript:
+			if name, ok := spelled(n); ok {
+				index[name] = append(index[name], m)
+			}
 		}
 		parent = m
 		syntax.Children(n, walk)
@@ -147,25 +230,108 @@ func Mentions(root syntax.Node) map[string][]*Mention {
 	return index
 }
 
-// Shadowed reports whether a function around m has a local of this name that is not an import.
-func (m *Mention) Shadowed(name string) bool {
-	for ; m.Parent != nil; m = m.Parent {
-		def, ok := m.Parent.Node.(*syntax.FunctionDef)
-		if _, inBody := m.Node.(syntax.Stmt); ok && inBody && HasLocal(def, name) {
-			return true
+// spelled returns the name that n looks up by a string.
+func spelled(n syntax.Node) (string, bool) {
+	holdsNames := func(e syntax.Expr) bool { return isNamespace(e, nil) || namespaceOwner(e) != nil }
+	switch n := n.(type) {
+	case *syntax.Call:
+		if get, ok := n.Func.(*syntax.Attribute); ok && get.Attr == "get" && len(n.Args) > 0 && holdsNames(get.Value) {
+			return String(n.Args[0])
+		} else if Dotted(n.Func) == "getattr" && len(n.Args) >= 2 {
+			return String(n.Args[1])
+		}
+	case *syntax.Subscript:
+		if holdsNames(n.Value) {
+			return String(n.Slice)
 		}
 	}
-	return false
+	return "", false
+}
+
+// Binder returns the function around m that has a local of this name that is not an import, or nil.
+func (m *Mention) Binder(name string) *Mention {
+	for ; m.Parent != nil; m = m.Parent {
+		var body []syntax.Stmt
+		if _, inBody := m.Node.(syntax.Stmt); !inBody {
+			continue
+		}
+		switch scope := m.Parent.Node.(type) {
+		case *syntax.FunctionDef:
+			if body = scope.Body; HasLocal(scope, name) {
+				return m.Parent
+			}
+		case *syntax.ClassDef:
+			body = scope.Body
+		}
+		if declares(body, name) {
+			break
+		}
+	}
+	return nil
+}
+
+// declares reports whether a scope imports name, or says that it is global.
+func declares(body []syntax.Stmt, name string) (found bool) {
+	Statements(body, func(s syntax.Stmt) {
+		switch s := s.(type) {
+		case *syntax.Global:
+			found = found || slices.Contains(s.Names, name)
+		case *syntax.Import, *syntax.ImportFrom:
+			Stores(s, func(bound string, _ syntax.Node) { found = found || bound == name })
+		}
+	})
+	return found
+}
+
+// Shadowed reports whether, at m, name is surely not the module's or an import.
+func (m *Mention) Shadowed(name string) bool { return m.Binder(name) != nil }
+
+// MayBeShadowed is like Shadowed, but also counts the lambdas, comprehensions and class body around m.
+func (m *Mention) MayBeShadowed(name string) bool {
+	found, inFunction := m.Shadowed(name), false
+	note := func(bound string, _ syntax.Node) { found = found || bound == name }
+	for ; m != nil && !found; m = m.Parent {
+		switch n := m.Node.(type) {
+		case *syntax.FunctionDef:
+			inFunction = true
+		case *syntax.Lambda:
+			found = slices.ContainsFunc(n.Args.All(), func(a *syntax.Arg) bool { return a.Arg == name })
+		case *syntax.ClassDef:
+			found = !inFunction && NewScope(n.Body).Names[name] != nil
+		case *syntax.ListComp, *syntax.SetComp, *syntax.DictComp, *syntax.GeneratorExp:
+			syntax.Children(n, func(child syntax.Node) {
+				if c, ok := child.(*syntax.Comprehension); ok {
+					Stores(c.Target, note)
+				}
+			})
+		}
+	}
+	return found
+}
+
+// Receiver returns the class and method around m whose first parameter, never assigned, is name, or nils.
+func (m *Mention) Receiver(name string) (*syntax.ClassDef, *syntax.FunctionDef) {
+	if at := m.Binder(name); at != nil && at.Parent != nil {
+		def := at.Node.(*syntax.FunctionDef)
+		class, ok := at.Parent.Node.(*syntax.ClassDef)
+		if params := def.Args.All(); ok && len(params) > 0 && params[0].Arg == name && !Decorated(def, "staticmethod") && Locals(def)[name] == 1 {
+			return class, def
+		}
+	}
+	return nil, nil
+}
+
+// Decorated reports whether def has a decorator whose name ends in this one.
+func Decorated(def *syntax.FunctionDef, name string) bool {
+	return slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return lastName(d) == name })
+}
+
+// TakesClass reports whether the first parameter of a method may be a class.
+func TakesClass(def *syntax.FunctionDef) bool {
+	return Decorated(def, "classmethod") || slices.Contains([]string{"__new__", "__init_subclass__", "__class_getitem__"}, def.Name)
 }
 
 // HasLocal reports whether def has a local of this name that no import binds.
 func HasLocal(def *syntax.FunctionDef, name string) bool {
-	imported := false
-	Statements(def.Body, func(s syntax.Stmt) {
-		switch s.(type) {
-		case *syntax.Import, *syntax.ImportFrom:
-			Stores(s, func(bound string, _ syntax.Node) { imported = imported || bound == name })
-		}
-	})
-	return !imported && Locals(def)[name] > 0
+	return Locals(def)[name] > 0 && !declares(def.Body, name)
 }

@@ -102,7 +102,8 @@ func (b *binder) statements(body []syntax.Stmt, typingOnly bool) {
 		direct := map[syntax.Node]bool{}
 		switch s := s.(type) {
 		case *syntax.FunctionDef:
-			if slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return lastName(d) == "overload" || IsAccessor(s, d) }) {
+			// The implementation replaces the overloads above it, but one below it replaces the implementation.
+			if Decorated(s, "overload") && (typingOnly || b.Names[s.Name] == nil) || slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return IsAccessor(s, d) }) {
 				continue
 			}
 			direct[s] = true
@@ -215,7 +216,7 @@ func (b *binder) exports(name string) (names []string, known bool) {
 		names = standardExports(name)
 		return names, names != nil
 	}
-	if m.Source == nil || slices.Contains(b.active, m) {
+	if m.Source == nil || slices.Contains(b.active, m) || b.files.mayLoad(name, b.module.Name) {
 		return nil, false
 	}
 	tree, err := m.Source.Parse()
@@ -311,4 +312,75 @@ func sameTarget(a, b *Binding) bool {
 	moduleA, nameA := a.Target()
 	moduleB, nameB := b.Target()
 	return moduleA == moduleB && nameA == nameB
+}
+
+// SurelyLoaded returns the modules that have been imported once these have.
+func (fs *Files) SurelyLoaded(names []string) []string {
+	return fs.loaded(names, nil, func(body []syntax.Stmt, visit func(syntax.Stmt)) {
+		for _, s := range body {
+			visit(s)
+		}
+	})
+}
+
+// mayLoad reports whether the module other may start to run while the module name is running.
+func (fs *Files) mayLoad(name, other string) bool {
+	return slices.Contains(fs.loaded([]string{name}, withPackages(name)[1:], func(body []syntax.Stmt, visit func(syntax.Stmt)) {
+		for _, s := range body {
+			if test, ok := s.(*syntax.If); ok && (lastName(test.Test) == "TYPE_CHECKING" || isMain(test)) {
+				Statements(test.Orelse, visit)
+			} else {
+				Statements([]syntax.Stmt{s}, visit)
+			}
+		}
+	}), other)
+}
+
+// loaded returns the modules, less those already started, that importing names
+// imports if each module runs just the statements that run visits.
+func (fs *Files) loaded(names, started []string, run func([]syntax.Stmt, func(syntax.Stmt))) (found []string) {
+	seen := map[string]bool{}
+	for _, name := range started {
+		seen[name] = true
+	}
+	var load func(name string)
+	load = func(name string) {
+		for _, name := range withPackages(name) {
+			if seen[name] || IsStandard(name) {
+				continue
+			}
+			seen[name] = true
+			m := fs.Module(name)
+			if m == nil {
+				continue
+			}
+			if found = append(found, name); m.Source == nil {
+				continue
+			}
+			if tree, err := m.Source.Parse(); err == nil {
+				run(tree.Body, func(s syntax.Stmt) {
+					for _, b := range m.ImportBindings(s) {
+						if _, item := b.Target(); b.Origin != "" && item != "" {
+							load(b.Origin + "." + item)
+						} else {
+							load(b.Origin)
+						}
+					}
+				})
+			}
+		}
+	}
+	for _, name := range names {
+		load(name)
+	}
+	return found
+}
+
+// withPackages returns the name of a module and those of the packages around it.
+func withPackages(name string) (names []string) {
+	for name != "" {
+		names = append(names, name)
+		name = name[:max(strings.LastIndexByte(name, '.'), 0)]
+	}
+	return names
 }
