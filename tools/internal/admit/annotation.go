@@ -145,7 +145,7 @@ func (l *lowerer) applied(head syntax.Expr, args []syntax.Expr, depth int) *shap
 		}
 		return sh
 	case *constant:
-		if value := meaning.soleValue(); value != nil {
+		if value := meaning.aliasedType(); value != nil {
 			return l.aliasShape(meaning, value, l.annotations(args, depth), depth)
 		}
 	}

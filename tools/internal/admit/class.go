@@ -94,13 +94,15 @@ func (l *lowerer) defineClass(g *global, def *syntax.ClassDef) entity {
 		hooks += " __new__ __init__ __eq__ __ne__ __hash__ _missing_ _ignore_ _generate_next_value_ name value"
 	}
 	if c.kind == tupleClass {
-		hooks += " __iter__"
+		// Much that reads a tuple would not call these, or would call the tuple's own in their place.
+		hooks += " __iter__ __len__ __getitem__ __reversed__ __contains__ __lt__ __le__ __gt__ __ge__ __radd__ __rmul__ __iadd__ __imul__"
 	}
 	for _, name := range strings.Fields(hooks) {
 		if hook := c.members[name]; hook != nil {
 			panic(l.unit.refusal(hook.Stmt, "unsupported-class-hook", "remove it, or move the logic to functions", "`%s` defines `%s`, which changes what its objects are", c.name, name))
 		}
 	}
+	l.checkInheritedMethods(c)
 	l.checkImportOrder(def)
 	return c
 }

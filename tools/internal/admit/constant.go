@@ -46,7 +46,18 @@ func (g *global) soleValue() syntax.Expr {
 	if s, ok := g.Stmt.(*syntax.Assign); ok && (len(s.Targets) > 1 || closure.Dotted(s.Targets[0]) == "") {
 		return nil
 	}
+	if _, ok := g.Stmt.(*syntax.TypeAlias); ok { // at run time it is a wrapper, not the type
+		return nil
+	}
 	return closure.AssignedValue(g.Stmt)
+}
+
+// aliasedType is soleValue for annotations, which see through a `type` statement.
+func (g *global) aliasedType() syntax.Expr {
+	if s, ok := g.Stmt.(*syntax.TypeAlias); ok {
+		return s.Value
+	}
+	return g.soleValue()
 }
 
 // defineValue returns the meaning of an assigned name.

@@ -5,6 +5,7 @@ package admit
 // local; then the record is made, and the rest runs as any method does.
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -81,6 +82,9 @@ func (l *lowerer) makeRecord(c *class, args []argument) *ir.Node {
 		panic(l.badCall(c.name, problem))
 	}
 	l.inherited(c, "__init__")
+	for _, a := range c.attributes {
+		l.checkSlot(c, a.name)
+	}
 	record := l.assemble(c, c.typ, func(name string) *ir.Node {
 		if i := slices.IndexFunc(params, func(p *parameter) bool { return p.name == name }); i >= 0 {
 			return values[i]
@@ -181,7 +185,11 @@ func (l *lowerer) checkSlot(c *class, name string) {
 	if name == "__class__" || name == "__dict__" || name == "__weakref__" {
 		panic(l.refusal("unsupported-class-hook", "remove it", "assigning `%s` changes what the object is", name))
 	}
+	hidden := false // by a class attribute of a subclass
 	for _, k := range c.lineage() {
+		if member := k.members[name]; member != nil && closure.AssignedValue(member.Stmt) != nil {
+			hidden = true
+		}
 		g := k.members["__slots__"]
 		if g == nil {
 			return
@@ -190,7 +198,7 @@ func (l *lowerer) checkSlot(c *class, name string) {
 		if one, ok := closure.String(g.soleValue()); ok {
 			slots = []string{one}
 		}
-		if slices.ContainsFunc(slots, func(slot string) bool { return k.mangle(slot) == name }) {
+		if !hidden && slices.ContainsFunc(slots, func(slot string) bool { return k.mangle(slot) == name }) {
 			return
 		}
 	}
@@ -252,6 +260,7 @@ func isSuper(e syntax.Expr) bool {
 
 func (l *lowerer) initBody(body []syntax.Stmt) *ir.Node {
 	in := l.inst
+	l.checkInitTries(body)
 	split := firstWholeUse(in.fn, l.self().static.(*building))
 	in.cut = split < len(body)
 	before := l.cited(l.entryProofs(), body[:split])
@@ -262,6 +271,21 @@ func (l *lowerer) initBody(body []syntax.Stmt) *ir.Node {
 		return l.assign(l.target(in.fn.params[0].name), spanOf(in.fn.params[0].at), l.constructed(), nil)
 	})
 	return l.sequence([]*ir.Node{before, made, l.block(body[split:])})
+}
+
+// checkInitTries refuses what would lose a store: the record is made at a return,
+// and a base's __init__ hands over its attributes only if it returns.
+func (l *lowerer) checkInitTries(body []syntax.Stmt) {
+	closure.Statements(body, func(s syntax.Stmt) {
+		if try, ok := s.(*syntax.Try); ok {
+			syntax.Walk(try, func(n syntax.Node) {
+				_, returns := n.(*syntax.Return)
+				if a, ok := n.(*syntax.Attribute); ok && a.Attr == "__init__" || returns && len(try.Finalbody) > 0 {
+					panic(l.unit.refusal(n, "unsupported-init", "move it out of the try statement", "in an __init__, this is not modelled inside `try`"))
+				}
+			})
+		}
+	})
 }
 
 // constructed returns what an __init__ yields here: the record, or the attributes that it has set so far.
@@ -351,6 +375,20 @@ func (c *class) hasInvariant() bool {
 	return slices.ContainsFunc(c.lineage(), func(k *class) bool { return len(k.def.Clauses) > 0 })
 }
 
+// checkInheritedMethods refuses a class that adds an invariant which the methods that it inherits are not proved to keep.
+func (l *lowerer) checkInheritedMethods(c *class) {
+	if len(c.def.Clauses) == 0 {
+		return
+	}
+	for _, k := range c.base.lineage() {
+		for _, name := range slices.Sorted(maps.Keys(k.members)) {
+			if g, _ := c.find(name); g == k.members[name] && isPublic(name) && name != "__post_init__" && needsInstance(g) {
+				panic(l.refusal("unsupported-base", "override the method, or move the invariant to the base", "`%s` inherits `%s.%s`, which need not keep the invariant that it adds", c.name, k.name, name))
+			}
+		}
+	}
+}
+
 func isPublic(name string) bool {
 	return name[0] != '_' || len(name) > 4 && name[1] == '_' && name[len(name)-2:] == "__"
 }
@@ -399,7 +437,8 @@ func (l *lowerer) keepInvariant() {
 	if !establishes {
 		f.Requires = append(l.invariantsOf(fn.class, self.Load()), f.Requires...)
 	}
-	if (establishes || f.Params[0].Mutates) && !in.byBody {
+	// Another argument that changes may be self, or a part of it.
+	if (establishes || slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return p.Mutates })) && !in.byBody {
 		f.Ensures = append(f.Ensures, l.invariantsOf(fn.class, self.Load())...)
 	}
 }

@@ -132,10 +132,7 @@ func (x *extraction) followDefinition(g *global) {
 		parts = slices.Concat(s.DecoratorList, s.Bases)
 		for _, stmt := range s.Body {
 			if field, ok := stmt.(*syntax.AnnAssign); ok && isClassVar(field) {
-				head, _ := field.Annotation.(*syntax.Subscript) // @dataclass looks this name up
-				if parts = append(parts, field.Annotation); head != nil {
-					parts[len(parts)-1] = head.Value
-				}
+				parts = append(parts, annotationHead(field.Annotation)) // @dataclass looks this name up
 			}
 		}
 	default:

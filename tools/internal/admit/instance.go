@@ -210,6 +210,7 @@ func (l *lowerer) lowerFunction() {
 	}
 	l.checkOutline()
 	l.checkPrivateNames()
+	l.checkReceivingClass()
 	l.resultType()
 	l.openScope()
 	l.declareMutations(contract, contractUnit)
@@ -433,4 +434,24 @@ func (l *lowerer) checkPrivateNames() {
 			closure.Stores(n, note)
 		}
 	})
+}
+
+// checkReceivingClass deals with a contract that is proved for one class, of a class method or __init__ that subclasses inherit.
+func (l *lowerer) checkReceivingClass() {
+	in := l.inst
+	fn := in.fn
+	if in.class == nil || !in.f.Contract || len(fn.params) == 0 {
+		return
+	}
+	uses, inherited := false, len(l.subclasses(fn.class)) > 1
+	syntax.Walk(fn.def, func(n syntax.Node) {
+		name, ok := n.(*syntax.Name)
+		uses = uses || ok && (name.ID == fn.params[0].name || name.ID == "super")
+	})
+	if uses && inherited && fn.kind == classMethod {
+		panic(l.refusal("unsupported-class-value", "name the class instead, in a static method", "the contract of `%s` cannot be proved at once for each subclass that `%s` may be", fn.name, fn.params[0].name))
+	}
+	if uses && (inherited || fn.kind == classMethod) {
+		l.suppose(fn.name + " is called for exactly " + in.class.name + ", and no subclass")
+	}
 }

@@ -34,8 +34,32 @@ func (l *lowerer) nestedFunction(at syntax.Node, def *syntax.FunctionDef) *funct
 	l.decorate(fn)
 	l.span = outer
 	l.s.signature(fn) // its defaults are evaluated here, whether or not it is called
+	l.checkAnnotationsRun(fn)
 	l.nested[at] = fn
 	return fn
+}
+
+// checkAnnotationsRun refuses a nested def whose annotations may raise, where Python evaluates them with the def.
+func (l *lowerer) checkAnnotationsRun(fn *function) {
+	postponed := slices.ContainsFunc(l.unit.tree.Body, func(s syntax.Stmt) bool {
+		from, ok := s.(*syntax.ImportFrom)
+		return ok && from.Module == "__future__" && slices.ContainsFunc(from.Names, func(a *syntax.Alias) bool { return a.Name == "annotations" })
+	})
+	if postponed || l.s.python.Minor >= 14 || l.unit.origin != ir.User {
+		return
+	}
+	in := l.s.around(fn, fn.unit)
+	in.env = l.env
+	annotations := []syntax.Expr{fn.def.Returns}
+	for _, a := range fn.def.Args.All() {
+		annotations = append(annotations, a.Annotation)
+	}
+	for _, e := range annotations {
+		if e != nil {
+			in.span = spanOf(e)
+			in.evaluatedType(e)
+		}
+	}
 }
 
 // captures adds to r what a nested function, and those that it calls, read from outside, and returns the values.

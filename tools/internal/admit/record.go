@@ -121,18 +121,22 @@ func (c *class) nearestDataclass() *class {
 	return c
 }
 
-// fieldMarker returns the library name that heads the annotation e, through quotes and aliases, or "".
-func (l *lowerer) fieldMarker(e syntax.Expr, depth int) (name string) {
+// annotationHead returns the annotation e without its quotes and type arguments.
+func annotationHead(e syntax.Expr) syntax.Expr {
 	if text, ok := closure.String(e); ok {
-		inner, err := syntax.ParseExpr(strings.TrimSpace(text))
-		if err != nil {
-			return ""
+		if inner, err := syntax.ParseExpr(strings.TrimSpace(text)); err == nil {
+			e = respan(inner, spanOf(e))
 		}
-		e = respan(inner, l.span)
 	}
 	if applied, ok := e.(*syntax.Subscript); ok {
-		e = applied.Value
+		return applied.Value
 	}
+	return e
+}
+
+// fieldMarker returns the library name that heads the annotation e, through quotes and aliases, or "".
+func (l *lowerer) fieldMarker(e syntax.Expr, depth int) (name string) {
+	e = annotationHead(e)
 	outer := l.frame
 	_ = catch(func() { // what does not resolve is no marker
 		switch meaning := l.static(e).(type) {
@@ -165,9 +169,12 @@ func (l *lowerer) declaredFields(c *class) {
 			}
 			probe := l.s.lowerer(k.unit, s, &needs{})
 			probe.class, probe.scope = k, k.scope
+			_, quoted := closure.String(s.Annotation) // postponed annotations would quote it twice, which makes it a field
 			switch marker := probe.fieldMarker(s.Annotation, 0); {
-			case isClassVar(s) != (marker == "typing.ClassVar"):
-				panic(in.refusal("unsupported-dataclass", "import ClassVar from typing, under that name and at run time", "whether this is a field depends on how `ClassVar` is found"))
+			case isClassVar(s) != (marker == "typing.ClassVar"), isClassVar(s) && quoted:
+				panic(in.refusal("unsupported-dataclass", "import ClassVar from typing at run time, and write it under that name, without quotes", "whether this is a field depends on how `ClassVar` is found"))
+			case isClassVar(s) && slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.name == k.mangle(closure.Dotted(s.Target)) }):
+				panic(in.refusal("unsupported-dataclass", "rename one of them", "this class variable replaces a field"))
 			case isClassVar(s):
 				return
 			case marker == "dataclasses.KW_ONLY" && in.external(s.Annotation) == marker:

@@ -89,6 +89,7 @@ func (s *Session) entries(name string, pick func(*unit, string, *syntax.Function
 		for _, e := range u.tree.ContractErrors {
 			faults = append(faults, u.syntaxFault(e))
 		}
+		faults = append(faults, u.strayInvariants()...)
 		if e := m.entry("<module>", *u.pos(fileStart()), faults...); e.Diagnostics != nil {
 			entries = append(entries, e)
 		}
@@ -99,6 +100,21 @@ func (s *Session) entries(name string, pick func(*unit, string, *syntax.Function
 		}, nil)
 	}
 	return entries
+}
+
+// strayInvariants reports the class invariants in a stub of a module that has a source, where nothing would read them.
+func (u *unit) strayInvariants() (faults []*diag.Diagnostic) {
+	if u.origin != ir.Assumed || u.module.source == nil {
+		return nil
+	}
+	for _, s := range u.tree.Body {
+		syntax.Walk(s, func(n syntax.Node) {
+			if def, ok := n.(*syntax.ClassDef); ok && len(def.Clauses) > 0 {
+				faults = append(faults, u.refusal(def.Clauses[0], "contract-misplaced", "write it in the class's source", "a stub cannot give `%s` an invariant", def.Name))
+			}
+		})
+	}
+	return faults
 }
 
 func (s *Session) selects(u *unit, name string, def *syntax.FunctionDef, in []*syntax.ClassDef, all bool) bool {

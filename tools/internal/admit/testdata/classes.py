@@ -532,3 +532,119 @@ def hooked() -> bool:
 
 def nominal() -> bool:
     return isinstance(Other(), Closed)
+--- Classes
+from dataclasses import dataclass
+from typing import NamedTuple
+
+class Base:
+    K = 1
+
+    #@ ensures result == 1
+    @classmethod
+    def k(cls) -> int:  ### unsupported-class-value
+        return cls.K
+
+    def __init__(self) -> None:
+        self.n = -1
+
+class Other(Base):
+    K = 2
+
+    def __init__(self) -> None:
+        try:
+            super().__init__()  ### unsupported-init
+        except ValueError:
+            self.n = 0
+
+class Stricter(Base):
+    #@ invariant self.n >= 0
+    pass
+
+def stricter() -> None:
+    Stricter()  ### unsupported-base
+
+class Final:
+    def __init__(self) -> None:
+        self.x = 1
+        try:
+            return  ### unsupported-init
+        finally:
+            self.x = 2
+
+class Long(NamedTuple):
+    x: int
+
+    def __len__(self) -> int:  ### unsupported-class-hook
+        return 3
+--- Records
+from dataclasses import dataclass
+from typing import ClassVar
+
+class Slot:
+    __slots__ = ("x",)
+
+    def __init__(self) -> None:
+        self.x = 1
+
+class Hidden(Slot):
+    __slots__ = ()
+    x = 5
+
+@dataclass
+class Cramped:
+    __slots__ = ()
+    x: int
+
+@dataclass
+class Quoted:
+    unit: "ClassVar[int]" = 5
+
+@dataclass
+class Base:
+    k: int = 5
+
+@dataclass
+class Demoted(Base):
+    k: ClassVar[int] = 6
+
+def quoted() -> None:
+    Quoted()  ### unsupported-dataclass
+
+def hidden() -> None:
+    Hidden()  ### unsupported-attribute
+
+def cramped() -> None:
+    Cramped(1)  ### unsupported-attribute
+
+def demoted() -> None:
+    Demoted(1)  ### unsupported-dataclass
+--- Annotations
+type Number = int
+
+def annotated(n: Number) -> Number:
+    return n
+
+def tested(n: int) -> bool:
+    return isinstance(n, Number)  ### unsupported-class-value
+--- Modules
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+def evaluated() -> int:
+    def size(xs: Sequence[int]) -> int:  ### undefined-name
+        return len(xs)
+    return size([1])
+
+def quoted() -> int:
+    def size(xs: "Sequence[int]") -> int:
+        return len(xs)
+    return size([1])
+--- Contracts
+class Counter:
+    n: int
+--- file m.contracts.pyi
+class Counter:
+    #@ invariant self.n >= 0  ### contract-misplaced
+    n: int
