@@ -2,6 +2,7 @@ package closure
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -11,7 +12,7 @@ import (
 type Effects struct {
 	// Globals holds the names that a function declares global and binds, with a place where.
 	Globals map[string]syntax.Node
-	// Dynamic is a write through globals(), or an exec at import, if there is one.
+	// Dynamic is a write through globals() or its escape, or an exec or eval at import, if there is one.
 	Dynamic syntax.Node
 	// Patches are the assignments and deletions of attributes.
 	Patches []Patch
@@ -76,6 +77,12 @@ func (e *scanner) visit(n syntax.Node) {
 		} else if slices.Contains([]string{"update", "setdefault", "pop", "popitem", "clear", "__setitem__", "__delitem__", "__ior__"}, n.Attr) {
 			e.namespaceWrite(n.Value, nil)
 		}
+	case *syntax.Name:
+		if n.ID == "setattr" || n.ID == "delattr" {
+			if call, ok := e.path[len(e.path)-2].(*syntax.Call); !ok || call.Func != n {
+				e.patch(&syntax.Constant{Span: n.Span, Value: syntax.Ellipsis{}}, "", n, false) // of any object
+			}
+		}
 	case *syntax.Subscript:
 		if n.Ctx != syntax.Load {
 			e.namespaceWrite(n.Value, n.Slice)
@@ -97,6 +104,16 @@ func (e *scanner) call(n *syntax.Call) {
 	if method != nil {
 		name = method.Attr
 	}
+	if strings.HasSuffix(Dotted(n.Func), "patch.object") {
+		name = "setattr"
+	}
+	if !slices.Contains(strings.Fields("dict eval exec format_map get_type_hints len list print set sorted tuple"), name) {
+		for _, arg := range args {
+			if isNamespace(arg, e.in) {
+				e.Dynamic = arg
+			}
+		}
+	}
 	switch name {
 	case "__setattr__", "__delattr__":
 		if method != nil && len(args) == map[string]int{"__setattr__": 2, "__delattr__": 1}[name] {
@@ -112,7 +129,7 @@ func (e *scanner) call(n *syntax.Call) {
 		if method != nil && !IsInitialiser(e.in) {
 			e.patch(e.object(method.Value), Fields, n, true)
 		}
-	case "exec":
+	case "exec", "eval":
 		if method == nil && (e.in == nil && len(args) == 1 || len(args) > 1 && isNamespace(args[1], e.in)) {
 			e.Dynamic = n
 		}

@@ -422,3 +422,30 @@ from m import *
 
 def g() -> int:
     return K
+--- Modules
+import evaluated
+import passed
+from unittest import mock
+
+class A:
+    K = 1
+
+mock.patch.object(A, "K", 2).start()  ### rebound-name
+
+def a() -> int: return A.K
+def b() -> int: return evaluated.D[0]  ### rebound-name
+def c() -> int: return passed.K  ### rebound-name
+--- file evaluated.py
+D = [1]
+eval("D.insert(0, 2)")
+--- file passed.py
+K = 1
+dict.update(globals(), K=2)
+--- Modules
+class A:
+    K = 1
+
+assign = setattr  ### rebound-name
+assign(A, "K", 2)
+
+def f() -> int: return A.K
