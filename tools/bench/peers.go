@@ -38,7 +38,12 @@ func peers(b *bench) {
 		"driver = \"z3_471\"\ncommand = \"z3 -smt2 -T:%t sat.random_seed=42 nlsat.randomize=false smt.random_seed=42 -st %f\"\n")
 	header("Program", "veripy", "Why3", "Dafny", "Why3 / veripy", "Dafny / veripy")
 	eachFile(func(label string, first, n int) {
-		why3 := command{args: []string{"why3", "-C", config, "prove", "-P", "Z3", b.write("why3/m.py", source(".why3", first, n))}}
+		// Why3 makes one goal of a file, which Z3 cannot prove for 50 functions, and
+		// splitting it is twenty times slower than giving each function a file.
+		why3 := command{args: []string{"why3", "-C", config, "prove", "-P", "Z3"}}
+		for i, text := range strings.Split(strings.TrimSpace(source(".why3", first, n)), "\n\n\n") {
+			why3.args = append(why3.args, b.write(fmt.Sprintf("why3/m%d.py", i), text+"\n"))
+		}
 		if out, _ := why3.output(); strings.Count(out, "Valid") < n {
 			log.Fatalf("Why3 did not prove %s:\n%s", label, out)
 		}

@@ -36,7 +36,7 @@ func verbs(b *bench) {
 }
 
 // packages runs the Go benchmarks: the parser, the editor, guards against
-// typeguard, and the Bazel rules on a generated monorepo.
+// typeguard, which must be on PYTHONPATH, and the rules on a generated monorepo.
 func packages(*bench) {
 	out, _ := command{args: []string{"tools/test", "-run", "^$", "-bench", ".", "-timeout", "0", "-p", "1", "./..."}}.output()
 	for line := range strings.Lines(out) {
