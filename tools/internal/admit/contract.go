@@ -143,7 +143,7 @@ func (l *lowerer) requireLiterals() {
 			if p.shape.has(literalForm) && !p.shape.has(unknownForm) && l.resolve(p.shape, in.typeArgs) == v.Type {
 				cond = and(l.restriction(p.shape, v.Load(), in.typeArgs), cond)
 			}
-			if cond.Op != ir.Const && in.f.Contract {
+			if cond.Op != ir.Const && (in.f.Contract || l.s.options.Opaque) {
 				cond.Pos = l.pos()
 				in.f.Requires = append(in.f.Requires, &ir.Clause{Expr: cond, Text: p.name + " has a value that its annotation lists"})
 			}
