@@ -120,6 +120,9 @@ func (s *Session) patched(u *unit, p closure.Patch) (keys []patchKey) {
 	if p.Forced && !closure.IsInitialiser(method) {
 		keys = append(keys, patchKey{anyFrozen{owner}, p.Attr})
 	}
+	if method != nil && !closure.TakesClass(method) && p.Attr != closure.Fields && s.givenClass(u, method) {
+		keys = append(keys, patchKey{anyClass{}, p.Attr})
+	}
 	if p.Attr == closure.Fields || method != nil && !closure.TakesClass(method) && name != "cls" || s.isInstance(u, p.Where, name) {
 		return keys
 	}
@@ -158,6 +161,17 @@ func (s *Session) patched(u *unit, p closure.Patch) (keys []patchKey) {
 		}
 	}
 	return keys
+}
+
+// givenClass reports whether u calls method with a class for its self, as in `A.m(A)`.
+func (s *Session) givenClass(u *unit, method *syntax.FunctionDef) bool {
+	isClass := func(e entity) bool { _, ok := e.(*class); return ok }
+	return slices.ContainsFunc(u.mentionsOf(method.Name), func(at *closure.Mention) bool {
+		call, _ := at.Parent.Node.(*syntax.Call)
+		named, _ := at.Node.(*syntax.Attribute)
+		return call != nil && named != nil && call.Func == at.Node && len(call.Args) > 0 &&
+			slices.ContainsFunc(s.peek(u, named.Value), isClass) && slices.ContainsFunc(s.peek(u, call.Args[0]), isClass)
+	})
 }
 
 // isInstance reports whether, at this place, name is a local that is declared or made as an instance of a user's class.

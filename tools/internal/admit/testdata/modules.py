@@ -449,3 +449,13 @@ assign = setattr  ### rebound-name
 assign(A, "K", 2)
 
 def f() -> int: return A.K
+--- Modules
+class A:
+    K = 1
+    def poke(self, n):  ### missing-annotation
+        self.K = n  ### rebound-name
+
+A.poke(A, 2)
+
+def class_as_self() -> int:
+    return A.K
