@@ -452,10 +452,8 @@ def f() -> int: return A.K
 --- Modules
 class A:
     K = 1
-    def poke(self, n):  ### missing-annotation
-        self.K = n  ### rebound-name
+    def poke(self) -> int:
+        self.K = 2  ### rebound-name
+        return A.K
 
-A.poke(A, 2)
-
-def class_as_self() -> int:
-    return A.K
+A.poke(A)
