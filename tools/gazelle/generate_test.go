@@ -50,7 +50,7 @@ func update(t *testing.T, dir string, build []byte) string {
 	kinds := lang.Kinds()
 	kinds["py_library"] = rule.KindInfo{MergeableAttrs: map[string]bool{"srcs": true}}
 	merger.MergeFile(file, result.Empty, append(python, result.Gen...), merger.PreResolve, kinds, c.AliasMap)
-	merger.FixLoads(file, lang.Loads())
+	merger.FixLoads(file, (&extension{}).Loads())
 	return string(file.Format())
 }
 
