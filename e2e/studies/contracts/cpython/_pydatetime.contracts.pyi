@@ -41,6 +41,7 @@ def _check_date_fields(year: int, month: int, day: int) -> tuple[int, int, int]:
 # @ ensures 2 * abs(a - result * b) == abs(b) ==> result % 2 == 0
 def _divide_and_round(a: int, b: int) -> int: ...
 
+# @ verified
 def _is_ascii_digit(c: str) -> bool: ...
 
 # @ requires len(tstr) == 8 and tstr[2] == tstr[5] == ":" and forall i in (0, 1, 3, 4, 6, 7) :: "0" <= tstr[i] <= "9"
