@@ -45,6 +45,16 @@ func (w *workspace) meets(name string) {
 	}
 }
 
+func TestCoreNeedsNoInvariant(t *testing.T) {
+	t.Parallel()
+	w := copyOf(t, "acceptance")
+	w.write("bare.py", regexp.MustCompile(`(?m)^ *# ?@ (invariant|decreases) .*\n`).ReplaceAllString(w.read("core.py"), ""))
+	if strings.Contains(w.read("bare.py"), "@ invariant") {
+		t.Fatal("an invariant is left")
+	}
+	w.meets("bare.py")
+}
+
 func TestAcceptance(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/acceptance/*.py")) {
 		if name := filepath.Base(path); !strings.HasSuffix(name, ".proofs.py") {
