@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/veripy/rules_veripy/tools/internal/ir"
+import (
+	"slices"
+
+	"github.com/veripy/rules_veripy/tools/internal/ir"
+)
 
 // Status is what one call shows about a contract.
 type Status uint8
@@ -110,6 +114,33 @@ func (fr *Frame) checkExit(j *Judgement) {
 	}
 }
 
+// unchanged reports whether two values of t have the same contents. The order in
+// which a set got its elements is no part of them.
+func (fr *Frame) unchanged(t *ir.Type, a, b ir.Value) bool {
+	switch {
+	case !t.Contains(func(u *ir.Type) bool { return u.Kind == ir.KSet }):
+		return fr.m.decide(fr.m.equal(a, b), fr.Func.Body)
+	case t.Kind == ir.KUnion:
+		x, y := a.(ir.Variant), b.(ir.Variant)
+		return x.Type == y.Type && fr.unchanged(x.Type, x.Value, y.Value)
+	case t.Kind == ir.KSet:
+		x, y := a.(ir.Map).Keys, b.(ir.Map).Keys
+		return len(x) == len(y) && !slices.ContainsFunc(x, func(k ir.Value) bool {
+			return !slices.ContainsFunc(y, func(l ir.Value) bool { return fr.unchanged(t.Elem(), k, l) })
+		})
+	case t.IsMap():
+		x, y := a.(ir.Map), b.(ir.Map)
+		return fr.unchanged(ir.ListOf(t.Elem()), x.Keys, y.Keys) && fr.unchanged(ir.ListOf(t.Args[1]), x.Values, y.Values)
+	}
+	x, y := a.(ir.Seq), b.(ir.Seq)
+	for i := range min(len(x), len(y)) {
+		if !fr.unchanged(t.Args[min(i, len(t.Args)-1)], x[i], y[i]) {
+			return false
+		}
+	}
+	return len(x) == len(y)
+}
+
 // undeclaredChange returns a parameter whose object changed without leave.
 func (fr *Frame) undeclaredChange() *ir.Param {
 	for i, p := range fr.Func.Params {
@@ -117,7 +148,7 @@ func (fr *Frame) undeclaredChange() *ir.Param {
 		for k, q := range fr.Func.Params {
 			free = free || q.Mutates && fr.slots[k].cell == fr.slots[i].cell
 		}
-		if !free && !fr.m.decide(fr.m.equal(fr.slots[i].cell.value, fr.entry[i]), fr.Func.Body) {
+		if !free && !fr.unchanged(p.Var.Type, fr.slots[i].cell.value, fr.entry[i]) {
 			return p
 		}
 	}

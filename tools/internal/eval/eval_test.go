@@ -72,6 +72,20 @@ func TestCheck(t *testing.T) {
 	}
 }
 
+func TestPuttingAnElementBackLeavesASetUnchanged(t *testing.T) {
+	s, one := &ir.Var{Name: "s", Type: ir.SetOf(ir.Int)}, ir.NewInt(1)
+	f := &ir.Func{Params: []*ir.Param{{Var: s}}, Result: &ir.Var{Type: ir.None}, Body: ir.NewBlock(
+		ir.New(ir.Update, ir.None, s.Load(), ir.New(ir.Put, s.Type, ir.New(ir.Remove, s.Type, s.Load(), one), one, ir.NewNone())),
+		ir.New(ir.Return, ir.Never, ir.NewNone()))}
+	ir.Summarize([]*ir.Func{f})
+	for first, want := range []eval.Status{eval.Mutates, eval.Holds} {
+		in := input(ir.Map{Keys: ints(int64(first), 5), Values: ir.Seq{nil, nil}})
+		if got := eval.Check(f, in, eval.Options{}); got.Status != want {
+			t.Errorf("{%d, 5}: got %+v", first, got)
+		}
+	}
+}
+
 func TestUndeclaredMutation(t *testing.T) {
 	xs := &ir.Var{Name: "xs", Type: ir.ListOf(ir.Int)}
 	f := &ir.Func{Params: []*ir.Param{{Var: xs}}, Result: &ir.Var{Type: ir.None}, Body: ir.NewBlock(
