@@ -174,7 +174,7 @@ func (g *Guesser) insist(ctx context.Context, found *Found) error {
 		}
 		g.insisted++
 		return true
-	}), prover.Short)
+	}), prover.Again)
 	for id, o := range outcomes {
 		if found.Outcomes[id] = o; o.Proved {
 			g.insisted--

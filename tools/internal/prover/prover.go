@@ -14,6 +14,7 @@ type Effort uint8
 const (
 	Glance Effort = iota // for the many guesses of inference
 	Short                // before looking for a counterexample
+	Again                // for a guess that ran out of steps at a Glance
 	Full                 // all that Short left, with the whole budget
 )
 

@@ -33,6 +33,8 @@ func attempts(effort prover.Effort) []attempt {
 	switch effort {
 	case prover.Glance:
 		return []attempt{{share: 60}, {Extras: native, share: 100}}
+	case prover.Again:
+		return []attempt{{other: true, share: 20}, {share: 10}, {Extras: native, share: 30}}
 	case prover.Short:
 		return []attempt{{share: 15}, {Extras: native, share: 30}, {Extras: rare, share: 30}}
 	}
