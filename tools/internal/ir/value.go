@@ -47,6 +47,33 @@ func (s Seq) Runes() []rune {
 	return text
 }
 
+// Least returns the simplest value of t. Of a union it takes the first usable
+// member, and there must be one.
+func Least(t *Type, usable func(*Type) bool) Value {
+	switch {
+	case t == Bool:
+		return false
+	case t == Int || t.Kind == KEnum:
+		return new(big.Int)
+	case t == Float:
+		return 0.0
+	case t.IsSeq():
+		return Seq{}
+	case t.IsMap():
+		return Map{}
+	case t.IsProduct():
+		fields := make(Seq, len(t.Args))
+		for i, a := range t.Args {
+			fields[i] = Least(a, usable)
+		}
+		return fields
+	case t.Kind == KUnion:
+		member := t.Args[slices.IndexFunc(t.Args, usable)]
+		return Variant{Type: member, Value: Least(member, usable)}
+	}
+	return nil
+}
+
 // Identical is the meaning of [Eq] on two values of one type.
 func Identical(a, b Value) bool {
 	switch a := a.(type) {

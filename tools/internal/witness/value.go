@@ -30,30 +30,7 @@ func passable(t *ir.Type) bool {
 func isUnseen(t *ir.Type) bool { return t.Decl.Module == "builtins" && t.Decl.Name == "object" }
 
 // simplest returns the least value of the passable type t.
-func simplest(t *ir.Type) ir.Value {
-	switch {
-	case t == ir.Bool:
-		return false
-	case t == ir.Int || t.Kind == ir.KEnum:
-		return new(big.Int)
-	case t == ir.Float:
-		return 0.0
-	case t.IsSeq():
-		return ir.Seq{}
-	case t.IsMap():
-		return ir.Map{}
-	case t.IsProduct():
-		fields := make(ir.Seq, len(t.Args))
-		for i, a := range t.Args {
-			fields[i] = simplest(a)
-		}
-		return fields
-	case t.Kind == ir.KUnion:
-		member := t.Args[slices.IndexFunc(t.Args, passable)]
-		return ir.Variant{Type: member, Value: simplest(member)}
-	}
-	return nil
-}
+func simplest(t *ir.Type) ir.Value { return ir.Least(t, passable) }
 
 // Simplest returns the least value of t, if Python code can make one.
 func Simplest(t *ir.Type) (ir.Value, bool) {

@@ -1,7 +1,6 @@
 package product
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -92,29 +91,7 @@ func escaping(n *ir.Node) []*ir.Class {
 }
 
 // zero returns some value of t, which must have one.
-func zero(t *ir.Type) ir.Value {
-	switch {
-	case t == ir.Bool:
-		return false
-	case t == ir.Int || t.Kind == ir.KEnum:
-		return new(big.Int)
-	case t == ir.Float:
-		return 0.0
-	case t.IsSeq():
-		return ir.Seq{}
-	case t.IsMap():
-		return ir.Map{}
-	case t.Kind == ir.KUnion:
-		return ir.Variant{Type: t.Args[0], Value: zero(t.Args[0])}
-	case t.IsProduct():
-		fields := make(ir.Seq, len(t.Args))
-		for i, f := range t.Args {
-			fields[i] = zero(f)
-		}
-		return fields
-	}
-	return nil
-}
+func zero(t *ir.Type) ir.Value { return ir.Least(t, func(*ir.Type) bool { return true }) }
 
 func isSet(t *ir.Type) bool { return t.Kind == ir.KSet || t.Kind == ir.KFrozenSet }
 
