@@ -122,6 +122,7 @@ func TestSharing(t *testing.T) {
 	}
 
 	t.Run("only the provers in use are fetched", func(t *testing.T) {
+		second.bazel(t, success, "build", "--nobuild", "//compat:all")
 		for tool, want := range map[string]int{"z3": 1, "lean": 0} {
 			if got := must(filepath.Glob(second.path("../output/external/*veripy_" + tool + "_*/bin"))); len(got) != want {
 				t.Errorf("fetched %v, want %d repositories for %s", got, want, tool)

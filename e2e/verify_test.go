@@ -1,12 +1,16 @@
 package e2e
 
 import (
+	"crypto/sha256"
 	"encoding/xml"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	veripypb "github.com/veripy/rules_veripy/tools/proto"
 )
 
 type junitCase struct {
@@ -152,18 +156,46 @@ func TestOneSettingForEveryTool(t *testing.T) {
 	}
 }
 
+func wantProofs(t *testing.T, f *veripypb.Function, want map[string]bool) {
+	t.Helper()
+	discharged := map[string]bool{}
+	for _, attempt := range f.Proofs {
+		discharged[attempt.Backend] = attempt.Discharged
+	}
+	if diff := cmp.Diff(want, discharged); diff != "" {
+		t.Errorf("proofs of %s (-want +got):\n%s", f.Name, diff)
+	}
+}
+
 func TestBackends(t *testing.T) {
 	w := shared()
-	w.bazel(t, success, "test", "//backends:all")
+	w.bazel(t, testsFailed, "test", "//backends:all", "--test_arg=--explain").wantExecuted(t, "VeripyCompare",
+		"//backends:compat.cvc5", "//backends:compat.z3", "//backends:compat_by_hand.lean", "//backends:compat_by_hand.z3")
 	for _, backend := range []string{"cvc5", "lean"} {
 		report := w.report(t, "backends/"+backend)
 		wantVerdicts(t, report, "PROVED billing.tax.net", "PROVED billing.tax.refund")
-		discharged := map[string]bool{}
-		for _, attempt := range report.Functions[0].Proofs {
-			discharged[attempt.Backend] = attempt.Discharged
-		}
-		if diff := cmp.Diff(map[string]bool{"z3": true, backend: true}, discharged); diff != "" {
-			t.Errorf("proofs (-want +got):\n%s", diff)
-		}
+		wantProofs(t, report.Functions[0], map[string]bool{"z3": true, backend: true})
 	}
+	wantVerdicts(t, w.report(t, "backends/compat"), "COMPATIBLE billing.tax.net", "COMPATIBLE billing.tax.refund")
+	wantText(t, w.testlog(t, "backends/compat", "test.log"), "(z3: proved, cvc5: proved)")
+	wantProofs(t, w.report(t, "backends/compat_by_hand").Functions[0], map[string]bool{"z3": true, "lean": false})
+
+	// The two logs have one goal between them.
+	const sidecar = "backends/squares.proofs.lean"
+	theorem := regexp.MustCompile(`(?s)\ntheorem .*?:= by\n`).FindString(w.testlog(t, "backends/by_hand", "test.log"))
+	wantText(t, w.testlog(t, "backends/compat_by_hand", "test.log"), "-- To prove in "+sidecar, theorem)
+	w.write(t, sidecar, theorem+`  have : n_1 % 4 = 0 ∨ n_1 % 4 = 1 ∨ n_1 % 4 = 2 ∨ n_1 % 4 = 3 := by omega
+  rw [times, Int.mul_emod]
+  rcases this with h | h | h | h <;> simp [h]
+`)
+	w.bazel(t, success, "test", "//backends:all", "--test_arg=--explain")
+	f := w.report(t, "backends/compat_by_hand").Functions[0]
+	wantProofs(t, f, map[string]bool{"z3": true, "lean": true})
+	if got, want := f.Digests.GetSidecars(), fmt.Sprintf("%x", sha256.Sum256([]byte(w.read(t, sidecar)))); len(got) != 1 || got[0].File != sidecar || got[0].Digest != want {
+		t.Errorf("the report has the sidecars %v", got)
+	}
+
+	// Taking a back end away leaves the other's proofs as they are.
+	w.edit(t, "backends/BUILD.bazel", "name = \"compat\",\n    backends = [\n        \"cvc5\",", "name = \"compat\",\n    backends = [")
+	w.bazel(t, success, "test", "//backends:compat").wantExecuted(t, "VeripyCompare")
 }

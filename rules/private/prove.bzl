@@ -23,7 +23,9 @@ _RESULTS = {"cvc5": _Cvc5Info, "lean": _LeanInfo, "z3": _Z3Info}
 def _prover_type(backend):
     return Label("//toolchains:{}_type".format(backend))
 
-Z3 = _prover_type("z3")
+def prover_toolchains(backend):
+    """Returns the toolchains of a rule or aspect that calls `add_prover`."""
+    return [config_common.toolchain_type(_prover_type(name), mandatory = False) for name in ("z3", backend)]
 
 def _prover(ctx, backend):
     return ctx.toolchains[_prover_type(backend)] or fail((
@@ -31,24 +33,39 @@ def _prover(ctx, backend):
         "with veripy.configure(local = {{\"{0}\": \"{0}\"}})"
     ).format(backend))
 
-def _prove(ctx, backend, model):
+def add_prover(ctx, args, backend, flag):
+    """Selects a back end for an action.
+
+    Args:
+      ctx: a context with the toolchains of `prover_toolchains(backend)`.
+      args: the Args to add to.
+      backend: its name.
+      flag: the flag that takes the path of its program.
+
+    Returns:
+      The depset of the files that it takes.
+    """
     prover = _prover(ctx, backend)
-    result = ctx.actions.declare_file("{}.{}.result".format(model.basename.removesuffix(".model"), backend), sibling = model)
-    args = new_args(ctx)
     args.add(backend, format = "--backend=%s")
-    add_files(args, "model", [model], IN_ACTION)
-    add_files(args, "prover", [prover.binary], IN_ACTION)
-    add_files(args, "result", [result], IN_ACTION)
+    add_files(args, flag, [prover.binary], IN_ACTION)
 
     # Z3 infers invariants and searches for counterexamples, whoever proves.
     z3 = _prover(ctx, "z3")
     if backend != "z3":
         add_files(args, "z3", [z3.binary], IN_ACTION)
+    return depset(transitive = [prover.files, z3.files])
+
+def _prove(ctx, backend, model):
+    result = ctx.actions.declare_file("{}.{}.result".format(model.basename.removesuffix(".model"), backend), sibling = model)
+    args = new_args(ctx)
+    provers = add_prover(ctx, args, backend, "prover")
+    add_files(args, "model", [model], IN_ACTION)
+    add_files(args, "result", [result], IN_ACTION)
     run(
         ctx,
         "prove",
         [args],
-        inputs = depset([model], transitive = [prover.files, z3.files]),
+        inputs = depset([model], transitive = [provers]),
         outputs = [result],
         mnemonic = "VeripyProve",
         progress_message = "Proving %{label} with " + backend,
@@ -71,7 +88,7 @@ def _prove_aspect(backend):
         implementation = impl,
         attr_aspects = ["deps"],
         requires = [encode_aspect],
-        toolchains = [VERIPY] + [config_common.toolchain_type(t, mandatory = False) for t in (Z3, _prover_type(backend))],
+        toolchains = [VERIPY] + prover_toolchains(backend),
     )
 
 cvc5_aspect = _prove_aspect("cvc5")
@@ -84,11 +101,15 @@ BACKEND_ATTRS = {
     "z3_deps": attr.label_list(aspects = [z3_aspect]),
 }
 
-def backend_deps(backends, deps):
-    """Returns the values of BACKEND_ATTRS that prove deps with the back ends."""
+def chosen_backends(backends):
+    """Checks a macro's `backends`, and returns them once each, in the order of reports."""
     if not backends or [backend for backend in backends if backend not in _RESULTS]:
         fail("backends must name one or more of {}, not {}".format(", ".join(_RESULTS), backends))
-    return {backend + "_deps": deps for backend in backends}
+    return [backend for backend in ("z3", "cvc5", "lean") if backend in backends]
+
+def backend_deps(backends, deps):
+    """Returns the values of BACKEND_ATTRS that prove deps with the back ends."""
+    return {backend + "_deps": deps for backend in chosen_backends(backends)}
 
 def proved_targets(ctx):
     """Returns the targets in a rule's BACKEND_ATTRS, by back end."""

@@ -351,7 +351,9 @@ type Function struct {
 	Change   string `protobuf:"bytes,17,opt,name=change,proto3" json:"change,omitempty"`
 	Accepted bool   `protobuf:"varint,18,opt,name=accepted,proto3" json:"accepted,omitempty"`
 	// In the result of a comparing action: calls that are still to be replayed.
-	Candidates    []string `protobuf:"bytes,19,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	Candidates []string `protobuf:"bytes,19,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	// The goals that Lean left open, also in what it relies on if that has no entry.
+	Theorems      []*Theorem `protobuf:"bytes,20,rep,name=theorems,proto3" json:"theorems,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -515,6 +517,13 @@ func (x *Function) GetAccepted() bool {
 func (x *Function) GetCandidates() []string {
 	if x != nil {
 		return x.Candidates
+	}
+	return nil
+}
+
+func (x *Function) GetTheorems() []*Theorem {
+	if x != nil {
+		return x.Theorems
 	}
 	return nil
 }
@@ -1103,7 +1112,7 @@ const file_tools_proto_report_proto_rawDesc = "" +
 	"\asources\x18\b \x03(\v2\x0e.veripy.SourceR\asources\x12*\n" +
 	"\x06errors\x18\t \x03(\v2\x12.veripy.DiagnosticR\x06errors\x12\x1c\n" +
 	"\tunchanged\x18\n" +
-	" \x01(\x05R\tunchanged\"\x91\x05\n" +
+	" \x01(\x05R\tunchanged\"\xbe\x05\n" +
 	"\bFunction\x12\x16\n" +
 	"\x06module\x18\x01 \x01(\tR\x06module\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1128,7 +1137,8 @@ const file_tools_proto_report_proto_rawDesc = "" +
 	"\baccepted\x18\x12 \x01(\bR\baccepted\x12\x1e\n" +
 	"\n" +
 	"candidates\x18\x13 \x03(\tR\n" +
-	"candidates\"6\n" +
+	"candidates\x12+\n" +
+	"\btheorems\x18\x14 \x03(\v2\x0f.veripy.TheoremR\btheorems\"6\n" +
 	"\bInferred\x12\x12\n" +
 	"\x04line\x18\x01 \x01(\x05R\x04line\x12\x16\n" +
 	"\x06clause\x18\x02 \x01(\tR\x06clause\"_\n" +
@@ -1230,6 +1240,7 @@ var file_tools_proto_report_proto_goTypes = []any{
 	(*Settings)(nil),         // 13: veripy.Settings
 	(*Prover)(nil),           // 14: veripy.Prover
 	(*Source)(nil),           // 15: veripy.Source
+	(*Theorem)(nil),          // 16: veripy.Theorem
 }
 var file_tools_proto_report_proto_depIdxs = []int32{
 	13, // 0: veripy.Report.settings:type_name -> veripy.Settings
@@ -1244,17 +1255,18 @@ var file_tools_proto_report_proto_depIdxs = []int32{
 	9,  // 9: veripy.Function.proofs:type_name -> veripy.Attempt
 	10, // 10: veripy.Function.digests:type_name -> veripy.Digests
 	5,  // 11: veripy.Function.inferred:type_name -> veripy.Inferred
-	1,  // 12: veripy.Diagnostic.severity:type_name -> veripy.Diagnostic.Severity
-	7,  // 13: veripy.Diagnostic.notes:type_name -> veripy.Diagnostic
-	2,  // 14: veripy.Reliance.standing:type_name -> veripy.Reliance.Standing
-	15, // 15: veripy.Digests.sidecars:type_name -> veripy.Source
-	15, // 16: veripy.Digests.dependencies:type_name -> veripy.Source
-	12, // 17: veripy.Manifest.members:type_name -> veripy.Manifest.Member
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	16, // 12: veripy.Function.theorems:type_name -> veripy.Theorem
+	1,  // 13: veripy.Diagnostic.severity:type_name -> veripy.Diagnostic.Severity
+	7,  // 14: veripy.Diagnostic.notes:type_name -> veripy.Diagnostic
+	2,  // 15: veripy.Reliance.standing:type_name -> veripy.Reliance.Standing
+	15, // 16: veripy.Digests.sidecars:type_name -> veripy.Source
+	15, // 17: veripy.Digests.dependencies:type_name -> veripy.Source
+	12, // 18: veripy.Manifest.members:type_name -> veripy.Manifest.Member
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_tools_proto_report_proto_init() }

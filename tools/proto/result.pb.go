@@ -173,7 +173,9 @@ type Proof struct {
 	Budget   int64             `protobuf:"varint,7,opt,name=budget,proto3" json:"budget,omitempty"`
 	Inferred []*Proof_Inferred `protobuf:"bytes,8,rep,name=inferred,proto3" json:"inferred,omitempty"`
 	// What was to be proved, in full. It is set only for `veripy explain`.
-	Proposition   string `protobuf:"bytes,9,opt,name=proposition,proto3" json:"proposition,omitempty"`
+	Proposition string `protobuf:"bytes,9,opt,name=proposition,proto3" json:"proposition,omitempty"`
+	// Set if the prover is Lean, and it left a goal open.
+	Lean          *LeanGoals `protobuf:"bytes,10,opt,name=lean,proto3" json:"lean,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -271,6 +273,147 @@ func (x *Proof) GetProposition() string {
 	return ""
 }
 
+func (x *Proof) GetLean() *LeanGoals {
+	if x != nil {
+		return x.Lean
+	}
+	return nil
+}
+
+// LeanGoals is what Lean left open of one proof.
+type LeanGoals struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Theorems []*Theorem             `protobuf:"bytes,1,rep,name=theorems,proto3" json:"theorems,omitempty"`
+	// Why the sidecar was refused, if it was, and where in it, if that is one place.
+	Refusal       string `protobuf:"bytes,2,opt,name=refusal,proto3" json:"refusal,omitempty"`
+	Line          int32  `protobuf:"varint,3,opt,name=line,proto3" json:"line,omitempty"`
+	Column        int32  `protobuf:"varint,4,opt,name=column,proto3" json:"column,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LeanGoals) Reset() {
+	*x = LeanGoals{}
+	mi := &file_tools_proto_result_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LeanGoals) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LeanGoals) ProtoMessage() {}
+
+func (x *LeanGoals) ProtoReflect() protoreflect.Message {
+	mi := &file_tools_proto_result_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LeanGoals.ProtoReflect.Descriptor instead.
+func (*LeanGoals) Descriptor() ([]byte, []int) {
+	return file_tools_proto_result_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *LeanGoals) GetTheorems() []*Theorem {
+	if x != nil {
+		return x.Theorems
+	}
+	return nil
+}
+
+func (x *LeanGoals) GetRefusal() string {
+	if x != nil {
+		return x.Refusal
+	}
+	return ""
+}
+
+func (x *LeanGoals) GetLine() int32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *LeanGoals) GetColumn() int32 {
+	if x != nil {
+		return x.Column
+	}
+	return 0
+}
+
+// Theorem is an open goal, for a user to prove in Lean.
+type Theorem struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The declaration, with `sorry` for its proof.
+	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// The function and the obligation, as in "square: postcondition".
+	About string `protobuf:"bytes,2,opt,name=about,proto3" json:"about,omitempty"`
+	// The sidecar that is searched for it, which may not exist yet. Empty in a result.
+	File          string `protobuf:"bytes,3,opt,name=file,proto3" json:"file,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Theorem) Reset() {
+	*x = Theorem{}
+	mi := &file_tools_proto_result_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Theorem) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Theorem) ProtoMessage() {}
+
+func (x *Theorem) ProtoReflect() protoreflect.Message {
+	mi := &file_tools_proto_result_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Theorem.ProtoReflect.Descriptor instead.
+func (*Theorem) Descriptor() ([]byte, []int) {
+	return file_tools_proto_result_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Theorem) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Theorem) GetAbout() string {
+	if x != nil {
+		return x.About
+	}
+	return ""
+}
+
+func (x *Theorem) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
 // Obligation is something that was not proved, or a note on one.
 type Obligation struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -286,7 +429,7 @@ type Obligation struct {
 
 func (x *Obligation) Reset() {
 	*x = Obligation{}
-	mi := &file_tools_proto_result_proto_msgTypes[3]
+	mi := &file_tools_proto_result_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -298,7 +441,7 @@ func (x *Obligation) String() string {
 func (*Obligation) ProtoMessage() {}
 
 func (x *Obligation) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_result_proto_msgTypes[3]
+	mi := &file_tools_proto_result_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -311,7 +454,7 @@ func (x *Obligation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Obligation.ProtoReflect.Descriptor instead.
 func (*Obligation) Descriptor() ([]byte, []int) {
-	return file_tools_proto_result_proto_rawDescGZIP(), []int{3}
+	return file_tools_proto_result_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Obligation) GetCode() string {
@@ -361,7 +504,7 @@ type Site struct {
 
 func (x *Site) Reset() {
 	*x = Site{}
-	mi := &file_tools_proto_result_proto_msgTypes[4]
+	mi := &file_tools_proto_result_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -373,7 +516,7 @@ func (x *Site) String() string {
 func (*Site) ProtoMessage() {}
 
 func (x *Site) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_result_proto_msgTypes[4]
+	mi := &file_tools_proto_result_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -386,7 +529,7 @@ func (x *Site) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Site.ProtoReflect.Descriptor instead.
 func (*Site) Descriptor() ([]byte, []int) {
-	return file_tools_proto_result_proto_rawDescGZIP(), []int{4}
+	return file_tools_proto_result_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Site) GetFunction() string {
@@ -415,7 +558,7 @@ type Proof_Inferred struct {
 
 func (x *Proof_Inferred) Reset() {
 	*x = Proof_Inferred{}
-	mi := &file_tools_proto_result_proto_msgTypes[5]
+	mi := &file_tools_proto_result_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -427,7 +570,7 @@ func (x *Proof_Inferred) String() string {
 func (*Proof_Inferred) ProtoMessage() {}
 
 func (x *Proof_Inferred) ProtoReflect() protoreflect.Message {
-	mi := &file_tools_proto_result_proto_msgTypes[5]
+	mi := &file_tools_proto_result_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -470,7 +613,7 @@ const file_tools_proto_result_proto_rawDesc = "" +
 	"\x0eformat_version\x18\x01 \x01(\rR\rformatVersion\x12\x14\n" +
 	"\x05model\x18\x02 \x01(\tR\x05model\x12&\n" +
 	"\x06prover\x18\x03 \x01(\v2\x0e.veripy.ProverR\x06prover\x12%\n" +
-	"\x06proofs\x18\x04 \x03(\v2\r.veripy.ProofR\x06proofs\"\xe1\x02\n" +
+	"\x06proofs\x18\x04 \x03(\v2\r.veripy.ProofR\x06proofs\"\x88\x03\n" +
 	"\x05Proof\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06digest\x18\x02 \x01(\tR\x06digest\x12\x1e\n" +
@@ -484,10 +627,21 @@ const file_tools_proto_result_proto_rawDesc = "" +
 	"\x05steps\x18\x06 \x01(\x03R\x05steps\x12\x16\n" +
 	"\x06budget\x18\a \x01(\x03R\x06budget\x122\n" +
 	"\binferred\x18\b \x03(\v2\x16.veripy.Proof.InferredR\binferred\x12 \n" +
-	"\vproposition\x18\t \x01(\tR\vproposition\x1aD\n" +
+	"\vproposition\x18\t \x01(\tR\vproposition\x12%\n" +
+	"\x04lean\x18\n" +
+	" \x01(\v2\x11.veripy.LeanGoalsR\x04lean\x1aD\n" +
 	"\bInferred\x12 \n" +
 	"\x04loop\x18\x01 \x01(\v2\f.veripy.SiteR\x04loop\x12\x16\n" +
-	"\x06clause\x18\x02 \x01(\tR\x06clause\"\x9c\x01\n" +
+	"\x06clause\x18\x02 \x01(\tR\x06clause\"~\n" +
+	"\tLeanGoals\x12+\n" +
+	"\btheorems\x18\x01 \x03(\v2\x0f.veripy.TheoremR\btheorems\x12\x18\n" +
+	"\arefusal\x18\x02 \x01(\tR\arefusal\x12\x12\n" +
+	"\x04line\x18\x03 \x01(\x05R\x04line\x12\x16\n" +
+	"\x06column\x18\x04 \x01(\x05R\x06column\"G\n" +
+	"\aTheorem\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
+	"\x05about\x18\x02 \x01(\tR\x05about\x12\x12\n" +
+	"\x04file\x18\x03 \x01(\tR\x04file\"\x9c\x01\n" +
 	"\n" +
 	"Obligation\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
@@ -511,28 +665,32 @@ func file_tools_proto_result_proto_rawDescGZIP() []byte {
 	return file_tools_proto_result_proto_rawDescData
 }
 
-var file_tools_proto_result_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_tools_proto_result_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_tools_proto_result_proto_goTypes = []any{
 	(*Prover)(nil),         // 0: veripy.Prover
 	(*Result)(nil),         // 1: veripy.Result
 	(*Proof)(nil),          // 2: veripy.Proof
-	(*Obligation)(nil),     // 3: veripy.Obligation
-	(*Site)(nil),           // 4: veripy.Site
-	(*Proof_Inferred)(nil), // 5: veripy.Proof.Inferred
+	(*LeanGoals)(nil),      // 3: veripy.LeanGoals
+	(*Theorem)(nil),        // 4: veripy.Theorem
+	(*Obligation)(nil),     // 5: veripy.Obligation
+	(*Site)(nil),           // 6: veripy.Site
+	(*Proof_Inferred)(nil), // 7: veripy.Proof.Inferred
 }
 var file_tools_proto_result_proto_depIdxs = []int32{
 	0, // 0: veripy.Result.prover:type_name -> veripy.Prover
 	2, // 1: veripy.Result.proofs:type_name -> veripy.Proof
-	3, // 2: veripy.Proof.open:type_name -> veripy.Obligation
-	5, // 3: veripy.Proof.inferred:type_name -> veripy.Proof.Inferred
-	4, // 4: veripy.Obligation.sites:type_name -> veripy.Site
-	3, // 5: veripy.Obligation.notes:type_name -> veripy.Obligation
-	4, // 6: veripy.Proof.Inferred.loop:type_name -> veripy.Site
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	5, // 2: veripy.Proof.open:type_name -> veripy.Obligation
+	7, // 3: veripy.Proof.inferred:type_name -> veripy.Proof.Inferred
+	3, // 4: veripy.Proof.lean:type_name -> veripy.LeanGoals
+	4, // 5: veripy.LeanGoals.theorems:type_name -> veripy.Theorem
+	6, // 6: veripy.Obligation.sites:type_name -> veripy.Site
+	5, // 7: veripy.Obligation.notes:type_name -> veripy.Obligation
+	6, // 8: veripy.Proof.Inferred.loop:type_name -> veripy.Site
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_tools_proto_result_proto_init() }
@@ -546,7 +704,7 @@ func file_tools_proto_result_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tools_proto_result_proto_rawDesc), len(file_tools_proto_result_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

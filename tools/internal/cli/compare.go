@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -19,7 +20,7 @@ import (
 
 func init() {
 	register(verb{name: "compare", summary: "Prove two versions compatible, or find calls that may differ.", action: true, setup: setupCompare})
-	register(verb{name: "compare-test", usage: "RESULT", summary: "Replay the calls that compare found, and give verdicts.", action: true, setup: setupCompareTest})
+	register(verb{name: "compare-test", usage: "RESULT...", summary: "Replay the calls that compare found, and give verdicts.", action: true, setup: setupCompareTest})
 }
 
 // versionFlags name the files of two targets.
@@ -53,11 +54,12 @@ func (v *versionFlags) open() (*compat.Change, config.Config, error) {
 func (v *versionFlags) respell(r *pb.Report) {
 	other := map[string]string{}
 	name := func(path, stable string) { other[path], other[stable] = stable, path }
-	for i, side := range v.sides {
-		for _, list := range side.files {
-			for _, arg := range list {
+	// A Lean sidecar that is yet to be written has a path too. One that exists comes last, and so counts.
+	for _, spell := range []func(string) string{pipeline.LeanPath, func(path string) string { return path }} {
+		for i, side := range v.sides {
+			for _, arg := range slices.Concat(side.files[:]...) {
 				module, path, _ := strings.Cut(arg, "=")
-				name(path, fmt.Sprintf("<%d>%s%s", i, module, pipeline.Suffix(pipeline.Role(path))))
+				name(spell(path), fmt.Sprintf("<%d>%s%s", i, module, pipeline.Suffix(pipeline.Role(spell(path)))))
 			}
 		}
 	}
@@ -80,6 +82,12 @@ func (v *versionFlags) respell(r *pb.Report) {
 	for _, f := range r.Functions {
 		swap(&f.File)
 		swapAll(f.Diagnostics)
+		for _, t := range f.Theorems {
+			swap(&t.File)
+		}
+		for _, s := range f.GetDigests().GetSidecars() {
+			swap(&s.File)
+		}
 	}
 }
 
@@ -98,34 +106,53 @@ func setupCompare(flags *flagSet) runFunc {
 		if options.Options, err = tools.options(cfg); err != nil {
 			return err
 		}
-		options.Python = nil
+		options.Python, options.HowToExplain = nil, explainInTest
 		r := report.New("compat", cfg)
 		if err := change.Compare(ctx, options, r); err != nil {
 			return err
+		}
+		for i, backend := range options.Backends {
+			if r.Provers[i].Digest, err = model.FileDigest(backend.Path); err != nil {
+				return err
+			}
 		}
 		versions.respell(r)
 		return report.WriteFile(*out, model.Marshal(r))
 	}
 }
 
+// readComparisons returns the one report that the results of several back ends give.
+func readComparisons(paths []string) (*pb.Report, error) {
+	reports := make([]*pb.Report, len(paths))
+	for i, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		reports[i] = &pb.Report{}
+		if err := model.Unmarshal(data, reports[i]); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return compat.Merge(reports)
+}
+
 func setupCompareTest(flags *flagSet) runFunc {
 	versions, tools, gate := addVersionFlags(flags), addToolFlags(flags), addGateFlags(flags)
 	label := flags.String("label", "", "the `label` of the test")
+	out := &outputFlags{}
+	out.addExplainFlag(flags)
 	return func(ctx context.Context, env *Env, args []string) error {
-		if len(args) != 1 {
-			return usagef("give the one file that compare wrote")
+		if len(args) == 0 {
+			return usagef("give the file that compare wrote for each back end")
 		}
 		accepted, err := gate.accepted()
 		if err != nil {
 			return err
 		}
-		data, err := os.ReadFile(args[0])
+		r, err := readComparisons(args)
 		if err != nil {
 			return err
-		}
-		r := &pb.Report{}
-		if err := model.Unmarshal(data, r); err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
 		}
 		change, cfg, err := versions.open()
 		if err != nil {
@@ -155,7 +182,7 @@ func setupCompareTest(flags *flagSet) runFunc {
 		if err := writeFiles(outputs...); err != nil {
 			return err
 		}
-		if err := (&outputFlags{}).show(env, r, lines); err != nil {
+		if err := out.show(env, r, lines); err != nil {
 			return err
 		}
 		return gate.outcome(r)

@@ -71,6 +71,8 @@ func setupCompat(flags *flagSet) runFunc {
 	base := flags.String("base", "", "compare the work tree with the merge base of this git `revision` and HEAD")
 	gate, relations, selection := addGateFlags(flags), addRelationFlag(flags), addSelectionFlags(flags)
 	tools, settings, out := addToolFlags(flags), addProjectFlags(flags), addOutputFlags(flags)
+	out.addExplainFlag(flags)
+	crossCheck := addCrossCheckFlag(flags)
 	return func(ctx context.Context, env *Env, paths []string) error {
 		sinceBase, near := flags.Changed("base"), "."
 		if !sinceBase && len(paths) != 2 {
@@ -102,7 +104,7 @@ func setupCompat(flags *flagSet) runFunc {
 		}
 		progress := startProgress(env)
 		defer progress.stop()
-		options.Progress = progress.update
+		options.Progress, options.CrossCheck, options.HowToExplain = progress.update, *crossCheck, "`--explain`"
 		r := report.New("compat", cfg)
 		for _, c := range changes {
 			start := len(r.Functions)

@@ -149,3 +149,7 @@ func (m *moduleFlags) project() (*pipeline.Project, error) {
 	cfg, err := m.load("")
 	return pipeline.FromModules(files, cfg, os.ReadFile), err
 }
+
+func addCrossCheckFlag(flags *flagSet) *bool {
+	return flags.Bool("cross-check", false, "also search for counterexamples to what is proved, as a check on veripy itself")
+}

@@ -31,6 +31,13 @@ func addOutputFlags(flags *flagSet) *outputFlags {
 	return o
 }
 
+// explainInTest is how a Bazel test is given --explain.
+const explainInTest = "`bazel test --test_arg=--explain`"
+
+func (o *outputFlags) addExplainFlag(flags *flagSet) {
+	flags.BoolVar(&o.explain, "explain", false, "also print each verdict's hypotheses, and the goals that Lean leaves open as theorems")
+}
+
 // detailed reports whether an output shows digests, which take time to compute.
 func (o *outputFlags) detailed() bool { return o.json || o.html != "" }
 

@@ -70,7 +70,7 @@ func sealProject(ctx context.Context, tools *toolFlags, p *pipeline.Project, arc
 		}
 		evidence.Results = append(evidence.Results, pipeline.Artifact{Name: "the result", Data: model.Marshal(result)})
 	}
-	r, err := judge(ctx, tools, a, evidence)
+	r, err := judge(ctx, tools, a, evidence, "")
 	if err != nil {
 		return err
 	}

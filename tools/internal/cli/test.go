@@ -44,7 +44,7 @@ func (e *evidenceFlags) read() (evidence pipeline.Evidence, err error) {
 }
 
 // judge returns the report on a project that evidence gives.
-func judge(ctx context.Context, tools *toolFlags, a *pipeline.Admission, evidence pipeline.Evidence) (*pb.Report, error) {
+func judge(ctx context.Context, tools *toolFlags, a *pipeline.Admission, evidence pipeline.Evidence, howToExplain string) (*pb.Report, error) {
 	backends, err := tools.backends.names()
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func judge(ctx context.Context, tools *toolFlags, a *pipeline.Admission, evidenc
 		return nil, err
 	}
 	defer tools.python.close()
-	options.Detailed = true
+	options.Detailed, options.HowToExplain = true, howToExplain
 	r, bound := report.New("verify", a.Config), a.Bind(evidence, backends)
 	r.Provers, r.Errors, r.Sources = bound.Provers, bound.Errors, a.Sources()
 	r.Functions, err = pipeline.NewVerifier(options).Judge(ctx, a, bound)
@@ -71,7 +71,7 @@ func (e *evidenceFlags) judge(ctx context.Context, tools *toolFlags) (*pb.Report
 	if err != nil {
 		return nil, nil, evidence, err
 	}
-	r, err := judge(ctx, tools, project.Admit(pipeline.Selection{}), evidence)
+	r, err := judge(ctx, tools, project.Admit(pipeline.Selection{}), evidence, explainInTest)
 	if err == nil {
 		r.Label = e.label
 		requireVerdicts(r, pipeline.Selection{})
@@ -82,6 +82,8 @@ func (e *evidenceFlags) judge(ctx context.Context, tools *toolFlags) (*pb.Report
 func setupTest(flags *flagSet) runFunc {
 	inputs, tools, baseline := addEvidenceFlags(flags, addModuleFlags(flags, addConfigFlags(flags))), addToolFlags(flags), addBaselineFlags(flags)
 	only := flags.String("report", "", "only write the JSON report to this `file`, and exit 0 whatever it says")
+	out := &outputFlags{}
+	out.addExplainFlag(flags)
 	return func(ctx context.Context, env *Env, _ []string) error {
 		r, project, _, err := inputs.judge(ctx, tools)
 		if err != nil {
@@ -102,6 +104,6 @@ func setupTest(flags *flagSet) runFunc {
 		if err := writeFiles(outputs...); err != nil {
 			return err
 		}
-		return (&outputFlags{}).emit(env, r, lines)
+		return out.emit(env, r, lines)
 	}
 }

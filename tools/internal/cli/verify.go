@@ -13,7 +13,7 @@ func init() {
 func setupVerify(flags *flagSet) runFunc {
 	selection, tools, settings := addSelectionFlags(flags), addToolFlags(flags), addProjectFlags(flags)
 	out, baseline := addOutputFlags(flags), addBaselineFlags(flags)
-	crossCheck := flags.Bool("cross-check", false, "also search for counterexamples to what is proved, as a check on veripy itself")
+	crossCheck := addCrossCheckFlag(flags)
 	return func(ctx context.Context, env *Env, paths []string) error {
 		cfg, err := settings.loadAll(paths)
 		if err != nil {

@@ -17,6 +17,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/compat/product"
@@ -95,23 +97,26 @@ func position(f *pb.Function) *ir.Pos {
 // leaves INCONCLUSIVE those that seem to differ, with the calls to replay.
 func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) error {
 	c.open(options.Config.Python())
+	for _, b := range options.Backends {
+		if !slices.ContainsFunc(r.Provers, func(p *pb.Prover) bool { return p.Backend == b.Name }) {
+			r.Provers = append(r.Provers, &pb.Prover{Backend: b.Name})
+		}
+	}
 	var pairs []*pair
 	for _, names := range c.Modules {
 		if fault := c.fault(names); fault != nil {
 			r.Functions = append(r.Functions, fault)
 			continue
 		}
-		start := len(pairs)
 		for _, public := range c.versions[0].tree.Public(names[0]) {
 			if len(options.Functions) == 0 || slices.ContainsFunc(options.Functions, func(name string) bool { return pipeline.Selects(name, names[1], public.Name) }) {
-				pairs = append(pairs, c.triage(public, source.Name{Module: names[1], Name: public.Name}, r)...)
+				for _, p := range c.triage(public, source.Name{Module: names[1], Name: public.Name}, r) {
+					p.modules, pairs = names, append(pairs, p)
+				}
 			}
 		}
 		if len(options.Functions) == 0 {
 			c.compareClasses(names, r)
-		}
-		if err := c.relate(ctx, names, pairs[start:], options, r); err != nil {
-			return err
 		}
 	}
 	if len(pairs) == 0 {
@@ -122,6 +127,7 @@ func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) err
 	unseen := map[*ir.Func]string{}
 	for _, p := range pairs {
 		p.python, p.lemmas = options.Config.Python(), lemmas
+		c.bindSources(p)
 		for i, f := range []*ir.Func{p.old, p.updated} {
 			for _, g := range ir.Closure(f) {
 				if _, known := unseen[g]; g.Body == nil && !known {
@@ -129,6 +135,50 @@ func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) err
 				}
 			}
 		}
+	}
+	// Each back end decides alone, as it does in an action of its own.
+	verdicts := make([][]*pb.Function, len(pairs))
+	for _, backend := range options.Backends {
+		alone := options
+		alone.Backends = []pipeline.Backend{backend}
+		attempts := make([]*pair, len(pairs))
+		for i, p := range pairs {
+			attempts[i] = new(*p)
+			attempts[i].Function = proto.CloneOf(p.Function)
+			verdicts[i] = append(verdicts[i], attempts[i].Function)
+		}
+		if err := c.decideAll(ctx, attempts, alone, unseen, r); err != nil {
+			return err
+		}
+	}
+	for i, p := range pairs {
+		proto.Reset(p.Function)
+		proto.Merge(p.Function, together(verdicts[i], r.Provers))
+		for _, attempt := range p.Proofs {
+			r.Provers[slices.IndexFunc(r.Provers, func(p *pb.Prover) bool { return p.Backend == attempt.Backend })].Version = attempt.Version
+		}
+	}
+	return nil
+}
+
+// bindSources finds the Lean sidecar of p, and records the digests of the new version's files.
+func (c *Change) bindSources(p *pair) {
+	m := c.Files[1].Module(p.modules[1])
+	p.sidecar, p.Digests = pipeline.LeanSidecar(m), &pb.Digests{}
+	if home := c.Files[1].Module(p.updated.Module); home != nil && home.Source != nil {
+		p.Digests.Source = home.Source.Digest()
+	}
+	for _, file := range m.Files() {
+		if file != m.Source {
+			p.Digests.Sidecars = append(p.Digests.Sidecars, pipeline.SourceOf(m.Name, file))
+		}
+	}
+}
+
+// decideAll decides pairs with the one back end of options.
+func (c *Change) decideAll(ctx context.Context, pairs []*pair, options Options, unseen map[*ir.Func]string, r *pb.Report) error {
+	if err := c.relate(ctx, pairs, options, r); err != nil {
+		return err
 	}
 	provers := make([]prover, max(options.Jobs, 1))
 	defer func() {
@@ -143,7 +193,7 @@ func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) err
 			options.Progress(int(done.Load()), len(pairs), report.Name(p.Function))
 		}
 		defer done.Add(1)
-		provers[worker].options = &options.Options
+		provers[worker].options, provers[worker].backend = &options.Options, options.Backends[0]
 		p.prover, p.linker = &provers[worker], product.NewLinker(func(f *ir.Func) string { return unseen[f] })
 		if err := pipeline.Recover(func() error { return p.decide(ctx) }); err != nil {
 			return fmt.Errorf("%s: %w", report.Name(p.Function), err)
@@ -276,7 +326,10 @@ func (c *Change) Confirm(ctx context.Context, options pipeline.Options, function
 		}
 		f.Candidates = nil
 		unconfirmed := func(code, why string) error {
-			f.Diagnostics = append(f.Diagnostics, report.Errorf(position(f), code, "%s may tell the versions apart, but %s", replay.Abridge(calls[0]), why))
+			d := report.Errorf(position(f), code, "%s may tell the versions apart, but %s", replay.Abridge(calls[0]), why)
+			if f.Diagnostics = append(f.Diagnostics, d); f.Status == pb.Status_COMPATIBLE {
+				d.Severity = pb.Diagnostic_NOTE
+			}
 			return nil
 		}
 		if slices.ContainsFunc(calls, func(call string) bool { return strings.Contains(call, "object()") }) {
@@ -301,6 +354,11 @@ func (c *Change) Confirm(ctx context.Context, options pipeline.Options, function
 			return unconfirmed("not-confirmed", "CPython did not confirm that")
 		}
 		before, after := found.Outcomes()
+		if i := slices.IndexFunc(f.Proofs, (*pb.Attempt).GetDischarged); i >= 0 {
+			return &pipeline.InternalError{What: fmt.Sprintf("%s proved %s compatible, but on CPython %s %s in the old version and %s in the new.\nTrust no verdict of this run.",
+				f.Proofs[i].Backend, report.Name(f), found.Call, before, after)}
+		}
+		f.Theorems = nil
 		f.Status, f.Counterexample = pb.Status_DIFFERENT, &pb.Counterexample{Call: report.Valid(found.Call), OldOutcome: report.Valid(before), Outcome: report.Valid(after)}
 		f.Diagnostics = slices.DeleteFunc(f.Diagnostics, func(d *pb.Diagnostic) bool {
 			return !slices.Contains([]string{codeSignature, codeType, codeSchema}, d.Code)

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/alias"
+	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/compat/product"
 	"github.com/veripy/rules_veripy/tools/internal/eval"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
-	"github.com/veripy/rules_veripy/tools/internal/vc"
 	"github.com/veripy/rules_veripy/tools/internal/witness"
 	pb "github.com/veripy/rules_veripy/tools/proto"
 )
@@ -23,6 +23,7 @@ const maxAttempts = 7
 // A pair is two admitted versions of one function, and the verdict being reached.
 type pair struct {
 	*pb.Function
+	modules      [2]string // those that export it
 	old, updated *ir.Func
 	sameShape    bool // equal models mean equal behaviour, even where they leave something out
 	// limit, if set, is why agreement of the models is not enough, unless identicalSuffices and they are identical.
@@ -30,11 +31,14 @@ type pair struct {
 	identicalSuffices bool
 	python            ir.Python
 	lemmas            []*ir.Func
-	relation          *relation
+	sidecar           *closure.File // where its goals are proved by hand
 
-	linker *product.Linker
-	prover *prover
-	forms  []*form
+	// The rest is of one back end's attempt.
+	relation *relation
+	linker   *product.Linker
+	prover   *prover
+	forms    []*form
+	goals    []goal // of the proof so far
 	// open is what the most promising attempt at a proof left.
 	open     []*pb.Diagnostic
 	searched bool
@@ -77,8 +81,10 @@ func (p *pair) decide(ctx context.Context) error {
 		return err
 	}
 	if proved && (identical || p.checkSharing()) {
-		p.accept(identical)
-		return nil
+		if p.accept(identical); p.prover.options.CrossCheck {
+			p.searchWell(ctx)
+		}
+		return ctx.Err()
 	}
 	if !proved {
 		p.Diagnostics = append(p.Diagnostics, p.open...)
@@ -138,8 +144,17 @@ func holdsObject(n *ir.Node) bool {
 	return t.Contains((*ir.Type).Mutable)
 }
 
-// prove tries each way to a proof in turn.
+// prove reports whether the back end proves that the models agree.
 func (p *pair) prove(ctx context.Context, identical bool) (bool, error) {
+	found, err := p.findProof(ctx, identical)
+	if !found || err != nil || p.prover.isZ3() {
+		return found, err
+	}
+	return p.secondOpinion(ctx)
+}
+
+// findProof tries each way to a proof in turn, and sets p.goals.
+func (p *pair) findProof(ctx context.Context, identical bool) (bool, error) {
 	if identical {
 		return p.eachCase(p.forms, p.old, p.updated, func(c *product.Case) (bool, error) {
 			return p.discharge(ctx, p.linker.Build(c, product.Plan{DomainOnly: true}), false)
@@ -149,18 +164,29 @@ func (p *pair) prove(ctx context.Context, identical bool) (bool, error) {
 		return p.byRelation(ctx)
 	}
 	if twins := p.twins(); len(twins) > 0 {
-		proved, err := p.byProduct(ctx, p.forms, p.old, p.updated, twins)
-		for _, t := range twins {
-			// Each pair may assume that all agree on the calls that it makes.
-			if proved && err == nil && (t[0] != p.old || t[1] != p.updated || !p.forms[0].cases(p.old, p.updated)[0].SameArguments()) {
-				proved, err = p.byProduct(ctx, []*form{inOrder(t)}, t[0], t[1], twins)
-			}
-		}
-		if proved || err != nil || len(p.Candidates) > 0 {
-			return proved, err
+		found, err := p.tentatively(func() (bool, error) { return p.byTwins(ctx, twins) })
+		if found && allByZ3(p.goals) || err != nil || len(p.Candidates) > 0 {
+			return found, err
 		}
 	}
-	return p.byProduct(ctx, p.forms, p.old, p.updated, nil)
+	likeliest := p.goals
+	p.goals = nil
+	found, err := p.byProduct(ctx, p.forms, p.old, p.updated, nil)
+	if len(likeliest) > 0 && (!found || !allByZ3(p.goals)) {
+		p.goals, found = likeliest, true
+	}
+	return found, err
+}
+
+// byTwins proves the pair and each of twins. Each may assume that all agree on the calls that it makes.
+func (p *pair) byTwins(ctx context.Context, twins [][2]*ir.Func) (bool, error) {
+	proved, err := p.byProduct(ctx, p.forms, p.old, p.updated, twins)
+	for _, t := range twins {
+		if proved && err == nil && (t[0] != p.old || t[1] != p.updated || !p.forms[0].cases(p.old, p.updated)[0].SameArguments()) {
+			proved, err = p.byProduct(ctx, []*form{inOrder(t)}, t[0], t[1], twins)
+		}
+	}
+	return proved, err
 }
 
 func (p *pair) eachCase(forms []*form, old, updated *ir.Func, prove func(*product.Case) (bool, error)) (bool, error) {
@@ -181,10 +207,13 @@ func (p *pair) eachCase(forms []*form, old, updated *ir.Func, prove func(*produc
 func (p *pair) byProduct(ctx context.Context, forms []*form, old, updated *ir.Func, twins [][2]*ir.Func) (bool, error) {
 	return p.eachCase(forms, old, updated, func(c *product.Case) (bool, error) {
 		if halves := p.linker.Split(c); halves != nil {
-			_, proved, err := p.glance(ctx, halves[0], twins)
-			if proved {
-				_, proved, err = p.glance(ctx, halves[1], twins)
-			}
+			proved, err := p.tentatively(func() (bool, error) {
+				_, proved, err := p.glance(ctx, halves[0], twins)
+				if proved {
+					_, proved, err = p.glance(ctx, halves[1], twins)
+				}
+				return proved, err
+			})
 			if proved || err != nil {
 				return proved, err
 			}
@@ -216,23 +245,14 @@ func (p *pair) glance(ctx context.Context, c *product.Case, twins [][2]*ir.Func)
 // discharge proves a product, and that the recursive functions which it calls are total.
 func (p *pair) discharge(ctx context.Context, candidate *product.Product, hurry bool) (bool, error) {
 	prog := p.linker.Program(p.python, candidate, p.lemmas)
-	for _, goal := range append([]*ir.Func{candidate.Func}, candidate.Needs...) {
-		if proved, err := p.attempt(ctx, prog, goal, candidate, hurry); !proved || err != nil {
-			return false, err
+	return p.tentatively(func() (bool, error) {
+		for _, f := range append([]*ir.Func{candidate.Func}, candidate.Needs...) {
+			if proved, err := p.attempt(ctx, prog, f, candidate, hurry); !proved || err != nil {
+				return false, err
+			}
 		}
-	}
-	return true, nil
-}
-
-// attempt proves one goal, and keeps what is left open if nothing is yet.
-func (p *pair) attempt(ctx context.Context, prog *ir.Program, goal *ir.Func, hints *product.Product, hurry bool) (bool, error) {
-	open, err := p.prover.prove(ctx, prog, goal, hints, hurry, p.Function)
-	if p.open == nil || p.open[0].Code == product.CodeOutOfStep && len(open) > 0 {
-		p.open = open
-	}
-	p.endless = len(hints.Lockstep) == 0 && len(open) > 0 && goal == hints.Func &&
-		!slices.ContainsFunc(open, func(d *pb.Diagnostic) bool { return d.Code != vc.Termination })
-	return len(open) == 0 && err == nil, err
+		return true, nil
+	})
 }
 
 // twins pairs the recursive functions that the versions reach and that have

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -30,34 +31,48 @@ type relation struct {
 	funcs    [2]*ir.Func
 	program  *ir.Program
 	verdicts []*pb.Function // on the lemma, and on both versions' contracts
+	theorems []*pb.Theorem  // what Lean left open of those, and of what they rely on
 }
 
-// relate verifies the relation files of a module, and gives each of pairs its lemma.
-func (c *Change) relate(ctx context.Context, names [2]string, pairs []*pair, options Options, r *pb.Report) error {
+// relate verifies the relation files of each module, and gives each of pairs its lemma.
+func (c *Change) relate(ctx context.Context, pairs []*pair, options Options, r *pb.Report) error {
 	for _, path := range options.Relations {
 		stem := strings.TrimSuffix(filepath.Base(path), closure.ProofsSuffix)
-		if len(pairs) == 0 || len(c.Modules) > 1 && !strings.HasSuffix("."+names[1], "."+stem) {
-			continue
-		}
-		project, err := c.relationProject(names, path, options)
-		if err != nil {
-			return err
-		}
-		admission := project.Admit(pipeline.Selection{})
-		verifier := pipeline.NewVerifier(options.Options)
-		verdicts, err := verifier.Verify(ctx, admission)
-		if verifier.Close(); err != nil {
-			return err
-		}
-		for _, v := range verdicts {
-			if v.Name == report.ModuleEntry {
-				r.Errors = append(r.Errors, v.Diagnostics...)
-				c.realPaths(v.Diagnostics)
+		for _, names := range c.Modules {
+			if len(c.Modules) > 1 && !strings.HasSuffix("."+names[1], "."+stem) {
+				continue
+			}
+			own := slices.DeleteFunc(slices.Clone(pairs), func(p *pair) bool { return p.modules != names })
+			if len(own) == 0 {
+				continue
+			}
+			if err := c.relateModule(ctx, own, path, options, r); err != nil {
+				return err
 			}
 		}
-		for _, p := range pairs {
-			p.findRelation(admission, verdicts)
+	}
+	return nil
+}
+
+func (c *Change) relateModule(ctx context.Context, pairs []*pair, path string, options Options, r *pb.Report) error {
+	project, err := c.relationProject(pairs[0].modules, path, options)
+	if err != nil {
+		return err
+	}
+	admission := project.Admit(pipeline.Selection{})
+	verifier := pipeline.NewVerifier(options.Options)
+	verdicts, err := verifier.Verify(ctx, admission)
+	if verifier.Close(); err != nil {
+		return err
+	}
+	for _, v := range verdicts {
+		if v.Name == report.ModuleEntry {
+			c.realPaths(v.Diagnostics)
+			r.Errors = addDiagnostics(r.Errors, v.Diagnostics)
 		}
+	}
+	for _, p := range pairs {
+		p.findRelation(admission, verdicts)
 	}
 	return nil
 }
@@ -73,13 +88,18 @@ func (c *Change) relationProject(names [2]string, path string, options Options) 
 	if files.Explicit == nil {
 		files.Explicit = map[string]closure.Paths{}
 	}
-	files.Explicit[relationModule] = closure.Paths{Source: empty, Proofs: path}
+	// Every goal is proved by hand in the new version's Lean sidecar, unless the old one has its own.
+	lean := pipeline.LeanSidecar(c.Files[1].Module(names[1]))
+	files.Overlay[filepath.Clean(lean.Path)] = lean.Data
+	files.Explicit[relationModule] = closure.Paths{Source: empty, Proofs: path, Lean: lean.Path}
 	for i, name := range []string{oldModule, newModule} {
 		if m := c.Files[i].Module(names[i]); m != nil {
-			files.Explicit[name] = pathsOf(m, func(f *closure.File) string {
+			paths := pathsOf(m, func(f *closure.File) string {
 				files.Overlay[filepath.Clean(name+":"+f.Path)] = f.Data
 				return name + ":" + f.Path
 			})
+			paths.Lean = cmp.Or(m.Lean, lean).Path
+			files.Explicit[name] = paths
 		}
 	}
 	return &pipeline.Project{Config: options.Config, Files: files, Modules: []string{relationModule, oldModule, newModule}}, nil
@@ -107,6 +127,21 @@ func (p *pair) findRelation(a *pipeline.Admission, verdicts []*pb.Function) {
 		}
 		found.verdicts = append(found.verdicts, verdicts[i])
 	}
+	if p.relation != found {
+		return
+	}
+	for _, v := range verdicts {
+		needs := func(user *pb.Function) bool {
+			return user == v || slices.ContainsFunc(user.ReliesOn, func(use *pb.Reliance) bool { return use.Name == report.Name(v) })
+		}
+		if slices.ContainsFunc(found.verdicts, needs) {
+			found.theorems = report.AddTheorems(found.theorems, v.Theorems...)
+		}
+	}
+	p.Digests.Sidecars = append(p.Digests.Sidecars, pipeline.SourceOf(relationModule, a.Files.Module(relationModule).Proofs))
+	if old := a.Files.Module(oldModule); old != nil && old.Lean.Path != p.sidecar.Path {
+		p.Digests.Sidecars = append(p.Digests.Sidecars, pipeline.SourceOf(oldModule, old.Lean))
+	}
 	for _, f := range a.Program.Funcs {
 		if i := slices.Index([]string{oldModule, newModule}, f.Module); i >= 0 && f.Name == p.Name {
 			found.funcs[i] = f
@@ -124,7 +159,7 @@ func (p *pair) byRelation(ctx context.Context) (bool, error) {
 	for _, v := range rel.verdicts {
 		if v.Status != pb.Status_PROVED {
 			proved, err := reject("relation-not-proved", "the relation needs %s, which is %s", report.Name(v), strings.ToLower(v.Status.String()))
-			p.open = append(p.open, proto.CloneOf(v).Diagnostics...)
+			p.open, p.Theorems = append(p.open, proto.CloneOf(v).Diagnostics...), rel.theorems
 			return proved, err
 		}
 	}

@@ -187,13 +187,14 @@ func (p *Project) Sources() []*pb.Source {
 	var out []*pb.Source
 	for _, m := range p.Files.Loaded() {
 		for _, f := range m.Files() {
-			out = append(out, source(m.Name, f))
+			out = append(out, SourceOf(m.Name, f))
 		}
 	}
 	return out
 }
 
-func source(module string, f *closure.File) *pb.Source {
+// SourceOf returns how a report records a file of a module.
+func SourceOf(module string, f *closure.File) *pb.Source {
 	return &pb.Source{Module: report.Valid(module), Role: Role(f.Path), Digest: f.Digest(), File: report.Valid(f.Path)}
 }
 

@@ -38,18 +38,40 @@ func (c *court) whyOpen(f *ir.Func) []*pb.Diagnostic {
 	var out []*pb.Diagnostic
 	found := cmp.Or(c.findings[f], &finding{})
 	for i, proof := range found.proofs {
+		var open []*pb.Diagnostic
 		for _, o := range proof.Open {
 			d := c.diagnostic(f, o)
 			if len(found.proofs) > 1 {
 				d.Message = c.provers[i].Backend + ": " + d.Message
 			}
-			out = append(out, d)
+			open = append(open, d)
 		}
+		out = append(out, c.options.WithLeanAdvice(open, proof.Lean, c.leanPath(f))...)
 	}
 	if len(out) == 0 {
 		out = append(out, report.Errorf(f.Pos, "no-proof", "there is no proof of this function"))
 	}
 	return append(out, found.notes...)
+}
+
+// leanPath returns where the goals of f are proved by hand.
+func (c *court) leanPath(f *ir.Func) string {
+	if m := c.Files.Module(f.Module); m != nil {
+		return LeanSidecar(m).Path
+	}
+	return ""
+}
+
+// theorems returns the goals that Lean left open in f, and in the gaps below it that have no entry.
+func (c *court) theorems(f *ir.Func) (out []*pb.Theorem) {
+	for _, g := range c.gaps[f] {
+		if _, reported := c.reported[g]; g == f || !reported {
+			for _, proof := range cmp.Or(c.findings[g], &finding{}).proofs {
+				out = report.AddTheorems(out, LeanTheorems(proof.Lean, c.leanPath(g))...)
+			}
+		}
+	}
+	return out
 }
 
 // diagnostic gives an obligation of f its position: the innermost of its sites
@@ -205,15 +227,15 @@ func (c *court) digests(e admit.Entry) *pb.Digests {
 				out.Source = file.Digest()
 			}
 			if file != m.Source {
-				out.Sidecars = append(out.Sidecars, source(e.Module, file))
+				out.Sidecars = append(out.Sidecars, SourceOf(e.Module, file))
 			} else if file.Path != e.File {
-				out.Dependencies = append(out.Dependencies, source(e.Module, file))
+				out.Dependencies = append(out.Dependencies, SourceOf(e.Module, file))
 			}
 		}
 	}
 	for _, file := range e.Sources {
 		if module := c.modules[file.Path]; module != e.Module {
-			out.Dependencies = append(out.Dependencies, source(module, file))
+			out.Dependencies = append(out.Dependencies, SourceOf(module, file))
 		}
 	}
 	if admitted(e) {

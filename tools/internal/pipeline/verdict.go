@@ -137,6 +137,9 @@ func (c *court) verdict(e admit.Entry) (*pb.Function, error) {
 	}
 	out.Diagnostics = append(why, out.Diagnostics...)
 	out.Hypotheses, out.ReliesOn, out.Proofs = Hypotheses(f, c.Program.Python), c.reliances(f), c.attempts(f)
+	if out.Status != pb.Status_REFUTED {
+		out.Theorems = c.theorems(f)
+	}
 	if found != nil {
 		out.Inferred, out.Proposition = inferred(f, found.proofs[0]), found.proofs[0].Proposition
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/model"
+	"github.com/veripy/rules_veripy/tools/internal/prove"
 	"github.com/veripy/rules_veripy/tools/internal/replay"
 	"github.com/veripy/rules_veripy/tools/internal/report"
 	"github.com/veripy/rules_veripy/tools/internal/witness"
@@ -35,6 +35,8 @@ type Options struct {
 	Detailed bool
 	// Explain adds to each verdict the inferred clauses, and the proposition that was checked.
 	Explain bool
+	// HowToExplain is what shows the goals that Lean leaves open, if `veripy explain` does not.
+	HowToExplain string
 	// CrossCheck also looks for counterexamples to what was proved.
 	CrossCheck bool
 	// Progress, if set, is called, from any goroutine, as work on a function begins.
@@ -46,21 +48,21 @@ type Options struct {
 // many there are. Its methods must not be called concurrently.
 type Verifier struct {
 	options Options
-	workers [][]*worker // by worker, then by back end; started on first use
+	workers [][]*Worker // by worker, then by back end; started on first use
 }
 
 // NewVerifier starts the first worker's provers at once, so that they load while
 // the caller parses. The caller must Close it.
 func NewVerifier(options Options) *Verifier {
 	options.Jobs = max(options.Jobs, 1)
-	v := &Verifier{options: options, workers: make([][]*worker, options.Jobs)}
+	v := &Verifier{options: options, workers: make([][]*Worker, options.Jobs)}
 	v.worker(0)
 	return v
 }
 
-func (v *Verifier) worker(i int) []*worker {
+func (v *Verifier) worker(i int) []*Worker {
 	for _, b := range v.options.Backends[len(v.workers[i]):] {
-		v.workers[i] = append(v.workers[i], startWorker(b, &v.options))
+		v.workers[i] = append(v.workers[i], StartWorker(b, v.options.Config))
 	}
 	return v.workers[i]
 }
@@ -69,7 +71,7 @@ func (v *Verifier) worker(i int) []*worker {
 func (v *Verifier) Close() {
 	var closing sync.WaitGroup
 	for _, w := range slices.Concat(v.workers...) {
-		closing.Go(w.close)
+		closing.Go(w.Close)
 	}
 	closing.Wait()
 }
@@ -77,13 +79,12 @@ func (v *Verifier) Close() {
 // Provers returns the name and version of each back end.
 func (v *Verifier) Provers(ctx context.Context) ([]*pb.Prover, error) {
 	var out []*pb.Prover
-	for i, w := range v.worker(0) {
-		version, err := w.version(ctx)
+	for _, w := range v.worker(0) {
+		prover, err := w.Identify(ctx)
 		if err != nil {
 			return nil, err
 		}
-		backend := v.options.Backends[i].Name
-		out = append(out, &pb.Prover{Backend: backend, Version: strings.TrimPrefix(version, backend+" ")})
+		out = append(out, prover)
 	}
 	return out, nil
 }
@@ -124,7 +125,7 @@ func (v *Verifier) Report(ctx context.Context, projects []*Project, s Selection)
 func (v *Verifier) Verify(ctx context.Context, a *Admission) ([]*pb.Function, error) {
 	return v.decide(ctx, a, v.Provers, func(ctx context.Context, worker int, f *ir.Func) (proofs []*pb.Proof, err error) {
 		for _, w := range v.worker(worker) {
-			proof, err := w.prove(ctx, a.Program, f, a.Encoder.LeanProofs(f))
+			proof, err := w.prove(ctx, prove.Request{Program: a.Program, Func: f, Explain: v.options.Explain}, a.Encoder.LeanProofs(f))
 			if err != nil {
 				return nil, err
 			}
@@ -173,7 +174,7 @@ func Prove(ctx context.Context, data []byte, backend Backend, jobs int) (*pb.Res
 	encoder := model.Encoder{Lean: func(module string) []byte { return m.LeanProofs[module] }}
 	proofs := make([]*pb.Proof, len(goals))
 	err = v.each(ctx, goals, func(ctx context.Context, worker, i int) (err error) {
-		if proofs[i], err = v.worker(worker)[0].prove(ctx, prog, goals[i], encoder.LeanProofs(goals[i])); err == nil {
+		if proofs[i], err = v.worker(worker)[0].prove(ctx, prove.Request{Program: prog, Func: goals[i]}, encoder.LeanProofs(goals[i])); err == nil {
 			proofs[i].Digest = encoder.GoalDigest(goals[i], prog.Python)
 		}
 		return err

@@ -22,7 +22,8 @@ type Printer struct {
 	Lines Lines // may be nil
 	Color bool
 	Quiet bool // leave out the functions that pass with nothing to say
-	// Explain adds the contract, the hypotheses, the inferred clauses and the proposition.
+	// Explain adds the contract, the hypotheses, the inferred clauses, and the
+	// proposition or else the goals that Lean left open.
 	Explain bool
 }
 
@@ -52,6 +53,9 @@ func (p Printer) Text(r *pb.Report) string {
 	}
 	for _, d := range r.Errors {
 		p.diagnostic(&b, d)
+	}
+	if p.Explain {
+		p.openGoals(&b, r)
 	}
 	style := red
 	if Passed(r) {
@@ -112,7 +116,7 @@ func (p Printer) explain(b *strings.Builder, f *pb.Function) {
 	for _, line := range slices.Sorted(maps.Keys(loops)) {
 		section(fmt.Sprintf("Inferred for the loop at line %d", line), loops[line])
 	}
-	if f.Proposition != "" {
+	if f.Proposition != "" && len(f.Theorems) == 0 {
 		section("Proposition", strings.Split(strings.TrimRight(f.Proposition, "\n"), "\n"))
 	}
 }

@@ -121,7 +121,7 @@ func (t *Tree) unit(name Name) *unit {
 	case name.Name == atImport:
 		u.statements = m.effects
 		for _, f := range m.Files() {
-			if f != m.Source || m.err != nil {
+			if f != m.Lean && (f != m.Source || m.err != nil) { // a proof in Lean changes no claim
 				h.Write([]byte(f.Digest()))
 			}
 		}

@@ -1,0 +1,1 @@
+-- The test writes here what the failing log prints, with a proof.

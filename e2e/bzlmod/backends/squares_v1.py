@@ -1,0 +1,2 @@
+def leaves_two(n: int) -> bool:
+    return n * n % 4 == 2
