@@ -48,7 +48,7 @@ func forms(old, updated *ir.Func) []*form {
 		if p.Kind != ir.KeywordOnly {
 			positional++
 		}
-		if p.Kind == ir.PositionalOnly || p.Kind == ir.Variadic || i == 0 && isReceiver(old) {
+		if p.Kind == ir.PositionalOnly || i == 0 && isReceiver(old) {
 			required = i + 1
 		}
 	}
@@ -67,8 +67,8 @@ func forms(old, updated *ir.Func) []*form {
 			most = min(i, most)
 		}
 		for count := most; count >= min(required, most); count-- {
-			if f := newForm(old, updated, count, omitted); !seen[f.key()] {
-				seen[f.key()], all = true, append(all, f)
+			if f := newForm(old, updated, count, omitted); !seen[f.key(old, updated)] {
+				seen[f.key(old, updated)], all = true, append(all, f)
 			}
 		}
 	}
@@ -76,7 +76,7 @@ func forms(old, updated *ir.Func) []*form {
 }
 
 func isReceiver(f *ir.Func) bool {
-	return strings.Contains(f.Name, ".") && f.Params[0].Var.Name == "self"
+	return strings.Contains(f.Name, ".") && f.Params[0].Var.Name == "self" && f.Params[0].Var.Type.Members()[0].Decl.Name != ""
 }
 
 func sameDefault(a, b *ir.Node) bool {
@@ -159,11 +159,16 @@ func (f *form) bind(updated *ir.Func) {
 	}
 }
 
-// key is the same for two forms that each version binds alike.
-func (f *form) key() string {
+// key is the same for two forms that each version binds alike. Passing nothing for
+// *args is one case of passing anything, which is the form that comes first.
+func (f *form) key(versions ...*ir.Func) string {
 	key := f.misfit
-	for _, arg := range slices.Concat(f.args[:]...) {
-		key += fmt.Sprintf(" %p", arg.Root())
+	for side, args := range f.args {
+		for i, arg := range args {
+			if versions[side].Params[i].Kind != ir.Variadic {
+				key += fmt.Sprintf(" %p", arg.Root())
+			}
+		}
 	}
 	return key
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
+	"github.com/veripy/rules_veripy/tools/internal/compat/source"
 	"github.com/veripy/rules_veripy/tools/internal/config"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
 	"github.com/veripy/rules_veripy/tools/internal/report"
@@ -26,6 +27,7 @@ type Change struct {
 	OnlyChanged bool
 
 	versions [2]*version
+	homes    map[source.Name]bool // see publicHomes
 }
 
 // reopened returns files with nothing yet read.

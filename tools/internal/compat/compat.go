@@ -104,34 +104,40 @@ func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) err
 	}
 	var pairs []*pair
 	for _, names := range c.Modules {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if fault := c.fault(names); fault != nil {
 			r.Functions = append(r.Functions, fault)
 			continue
 		}
 		for _, public := range c.versions[0].tree.Public(names[0]) {
 			if len(options.Functions) == 0 || slices.ContainsFunc(options.Functions, func(name string) bool { return pipeline.Selects(name, names[1], public.Name) }) {
-				for _, p := range c.triage(public, source.Name{Module: names[1], Name: public.Name}, r) {
-					p.modules, pairs = names, append(pairs, p)
-				}
+				pairs = append(pairs, c.triage(names, public.Name, r)...)
 			}
 		}
 		if len(options.Functions) == 0 {
-			c.compareClasses(names, r)
+			for _, class := range c.versions[0].tree.Classes(names[0]) {
+				c.compareClass(class, source.Name{Module: names[1], Name: class.Name}, r)
+			}
 		}
+		c.checkImport(names, r)
+	}
+	if len(options.Functions) == 0 {
+		pairs = c.compareHidden(pairs, r)
 	}
 	if len(pairs) == 0 {
 		return nil
 	}
 	c.versions[1].session.Adopt(c.versions[0].session)
 	lemmas := c.versions[1].session.Program().Lemmas
-	unseen := map[*ir.Func]string{}
 	for _, p := range pairs {
-		p.python, p.lemmas = options.Config.Python(), lemmas
+		p.python, p.lemmas, p.unseen = options.Config.Python(), lemmas, map[*ir.Func]string{}
 		c.bindSources(p)
 		for i, f := range []*ir.Func{p.old, p.updated} {
 			for _, g := range ir.Closure(f) {
-				if _, known := unseen[g]; g.Body == nil && !known {
-					unseen[g] = c.versions[i].tree.Unmodelled(source.Name{Module: g.Module, Name: g.Name})
+				if g.Body == nil {
+					p.unseen[g] = c.versions[i].tree.Unmodelled(source.Name{Module: g.Module, Name: g.Name}, f.Module)
 				}
 			}
 		}
@@ -147,7 +153,7 @@ func (c *Change) Compare(ctx context.Context, options Options, r *pb.Report) err
 			attempts[i].Function = proto.CloneOf(p.Function)
 			verdicts[i] = append(verdicts[i], attempts[i].Function)
 		}
-		if err := c.decideAll(ctx, attempts, alone, unseen, r); err != nil {
+		if err := c.decideAll(ctx, attempts, alone, r); err != nil {
 			return err
 		}
 	}
@@ -176,7 +182,7 @@ func (c *Change) bindSources(p *pair) {
 }
 
 // decideAll decides pairs with the one back end of options.
-func (c *Change) decideAll(ctx context.Context, pairs []*pair, options Options, unseen map[*ir.Func]string, r *pb.Report) error {
+func (c *Change) decideAll(ctx context.Context, pairs []*pair, options Options, r *pb.Report) error {
 	if err := c.relate(ctx, pairs, options, r); err != nil {
 		return err
 	}
@@ -194,7 +200,7 @@ func (c *Change) decideAll(ctx context.Context, pairs []*pair, options Options, 
 		}
 		defer done.Add(1)
 		provers[worker].options, provers[worker].backend = &options.Options, options.Backends[0]
-		p.prover, p.linker = &provers[worker], product.NewLinker(func(f *ir.Func) string { return unseen[f] })
+		p.prover, p.linker = &provers[worker], product.NewLinker(func(f *ir.Func) string { return p.unseen[f] })
 		if err := pipeline.Recover(func() error { return p.decide(ctx) }); err != nil {
 			return fmt.Errorf("%s: %w", report.Name(p.Function), err)
 		}
@@ -230,24 +236,35 @@ func (c *Change) labelOld(f *pb.Function) {
 }
 
 func (c *Change) digest(names [2]source.Name) string {
-	return model.Digest([]byte(c.versions[0].tree.Digest(names[0]) + c.versions[1].tree.Digest(names[1])))[:digestLength]
+	text := c.versions[0].tree.Digest(names[0]) + c.versions[1].tree.Digest(names[1])
+	if names[0].Name != names[1].Name && names[1].Name != "" {
+		text += names[0].Name + " " + names[1].Name
+	}
+	return model.Digest([]byte(text))[:digestLength]
+}
+
+// comparedAtHome reports whether was is only another name for something that has an entry where it is defined.
+func (c *Change) comparedAtHome(was, oldHome, home source.Name) bool {
+	return oldHome != was && oldHome == home && slices.Contains(c.Modules, [2]string{home.Module, home.Module}) && c.versions[0].tree.Exports(home)
 }
 
 // triage adds the entries for one public name to r, and returns those that are still to be decided.
-func (c *Change) triage(was, now source.Name, r *pb.Report) (pairs []*pair) {
+func (c *Change) triage(modules [2]string, name string, r *pb.Report) (pairs []*pair) {
+	was, now := source.Name{Module: modules[0], Name: name}, source.Name{Module: modules[1], Name: name}
 	old, updated := c.versions[0], c.versions[1]
 	oldHome, oldDef, _ := old.tree.Resolve(was)
 	home, def, gone := updated.tree.Resolve(now)
-	if oldDef == nil { // a lambda, or something imported from outside
-		if oldHome = was; old.tree.Digest(was) == updated.tree.Digest(now) {
+	if c.comparedAtHome(was, oldHome, home) {
+		return nil
+	}
+	if oldDef == nil { // a lambda, the result of a call, or something imported from outside
+		if oldHome = was; was == now && old.tree.Same(updated.tree, was) || def == nil && !gone && old.tree.Shape(was) == updated.tree.Shape(now) {
 			return nil
 		}
 	}
-	if oldHome != was && oldHome == home && slices.Contains(c.Modules, [2]string{home.Module, home.Module}) && slices.Contains(old.tree.Public(home.Module), home) {
-		return nil // it is compared where it is defined
-	}
 	f := updated.describe(now, home, def)
-	if def != nil && old.tree.Digest(oldHome) == updated.tree.Digest(home) {
+	// Two functions that use each other depend on the same source.
+	if def != nil && oldHome == home && old.tree.Same(updated.tree, home) {
 		if c.OnlyChanged {
 			r.Unchanged++
 			return nil
@@ -260,7 +277,7 @@ func (c *Change) triage(was, now source.Name, r *pb.Report) (pairs []*pair) {
 		f = old.describe(now, oldHome, oldDef)
 		f.Status, f.Change = pb.Status_UNSUPPORTED, c.digest([2]source.Name{oldHome, now})
 		f.Diagnostics = []*pb.Diagnostic{report.Errorf(position(f), "no-longer-a-def", "%s has changed, and the new version has no def for it", now.Name)}
-		if gone {
+		if gone && old.tree.Exists(was) && old.tree.Exists(oldHome) {
 			f.Status, f.Diagnostics[0] = pb.Status_DIFFERENT, report.Errorf(position(f), codeRemoved, "%s has been removed", now.Name)
 			f.Counterexample = exampleOf(old.admit(oldHome), old.session.Program())
 		}
@@ -292,7 +309,7 @@ func (c *Change) triage(was, now source.Name, r *pb.Report) (pairs []*pair) {
 			c.labelOld(earlier)
 			f.Diagnostics = earlier.Diagnostics
 		default:
-			p := &pair{Function: f, old: before[i].Func, updated: e.Func}
+			p := &pair{Function: f, modules: modules, old: before[i].Func, updated: e.Func}
 			c.noteLimits(p, [2]source.Name{oldHome, home}, [2]*syntax.FunctionDef{oldDef, def})
 			pairs = append(pairs, p)
 		}

@@ -4,19 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/compat/product"
 	"github.com/veripy/rules_veripy/tools/internal/compat/source"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/report"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
-	pb "github.com/veripy/rules_veripy/tools/proto"
 )
 
 // noteLimits records what callers can see of the versions that their models leave out.
 func (c *Change) noteLimits(p *pair, homes [2]source.Name, defs [2]*syntax.FunctionDef) {
 	old, updated := c.versions[0], c.versions[1]
 	limit := func(code, message string) { p.limit = report.Errorf(p.updated.Pos, code, "%s", message) }
-	sameBodies := func() bool { return slices.Equal(old.shapes(p.old), updated.shapes(p.updated)) }
+	sameBodies := func() bool { return old.shape(homes[0], p.old) == updated.shape(homes[1], p.updated) }
 	p.sameShape = !product.Partial(p.old) || sameBodies()
 	isGeneric := func(hypothesis string) bool { return strings.Contains(hypothesis, "type variable") }
 	exits := func(e ir.Exception) bool { return e.Class.Extends(ir.Builtin("SystemExit")) }
@@ -42,11 +42,11 @@ func (c *Change) noteLimits(p *pair, homes [2]source.Name, defs [2]*syntax.Funct
 		limit(codeType, "the annotations have changed, and a Literal may now admit fewer values")
 		p.identicalSuffices = false
 	}
-	types := []*ir.Type{p.old.Result.Type}
-	for _, param := range p.old.Params {
-		types = append(types, param.Var.Type)
+	if why := c.beyondSteps(p, homes, defs[0]); why != "" {
+		limit(product.CodeUnmodelled, why)
+		p.identicalSuffices = false
 	}
-	ir.TupleOf(types...).Contains(func(t *ir.Type) bool {
+	ir.TupleOf(p.old.Result.Type, parameterTypes(p.old)).Contains(func(t *ir.Type) bool {
 		if name := (source.Name{Module: t.Decl.Module, Name: t.Decl.Name}); t.Kind == ir.KEnum && old.tree.Members(name) != updated.tree.Members(name) {
 			limit(codeSchema, "the members of the enum "+name.Name+" may have other values")
 			p.identicalSuffices = false
@@ -55,36 +55,78 @@ func (c *Change) noteLimits(p *pair, homes [2]source.Name, defs [2]*syntax.Funct
 	})
 }
 
-// compareClasses adds an entry to r for each public class that has changed in more than its methods' code.
-func (c *Change) compareClasses(names [2]string, r *pb.Report) {
-	old, updated := c.versions[0], c.versions[1]
-	for _, was := range old.tree.Classes(names[0]) {
-		now := source.Name{Module: names[1], Name: was.Name}
-		oldHome, _, _ := old.tree.Resolve(was)
-		home, _, _ := updated.tree.Resolve(now)
-		if old.tree.Members(oldHome) == updated.tree.Members(home) {
-			continue
-		}
-		f := updated.describe(now, home, nil)
-		if home.Name == "" {
-			f = old.describe(now, oldHome, nil)
-			c.labelOld(f)
-		} else {
-			f.Line = int32(updated.tree.Line(home))
-		}
-		f.Status, f.Change = pb.Status_INCONCLUSIVE, c.digest([2]source.Name{oldHome, home})
-		f.Diagnostics = []*pb.Diagnostic{report.Errorf(position(f), "class-changed",
-			"the decorators, bases, fields or special methods of %s have changed, and what Python derives from them is not compared", was.Name)}
-		r.Functions = append(r.Functions, f)
-	}
-}
-
-// shapes returns the bodies of f and of the user's functions that it reaches.
-func (v *version) shapes(f *ir.Func) (bodies []string) {
+// shape returns the source of f, which is at home, apart from how its locals are spelt.
+func (v *version) shape(home source.Name, f *ir.Func) string {
+	var reached []source.Name // an overriding method need not be named
 	for _, g := range product.Reached(f) {
 		if g.Origin == ir.User {
-			bodies = append(bodies, v.tree.Shape(source.Name{Module: g.Module, Name: g.Name}))
+			reached = append(reached, source.Name{Module: g.Module, Name: g.Name})
 		}
 	}
-	return bodies
+	return v.tree.Shape(home, reached...)
+}
+
+// beyondSteps returns why equal calls of unmodelled code may still do different things, or "".
+func (c *Change) beyondSteps(p *pair, homes [2]source.Name, oldDef *syntax.FunctionDef) string {
+	old, updated := c.versions[0].tree, c.versions[1].tree
+	effectful := product.Effectful(p.old)
+	before, after := old.Setup(homes[0].Module), updated.Setup(homes[1].Module)
+	if before != after && (effectful || strings.Contains(before+after, "set_int_max_str_digits")) {
+		return "the top-level statements that call or configure other libraries have changed"
+	} else if !effectful {
+		return ""
+	}
+	if class := c.changedUnseenClass(p.old, homes[0], oldDef); class != "" {
+		return "an argument may hold a " + class + ", which is not modelled and has changed"
+	}
+	reached := slices.Concat(product.Reached(p.old), product.Reached(p.updated))
+	handles := slices.ContainsFunc(reached, func(g *ir.Func) bool {
+		return g.Origin == ir.User && g.Body != nil && g.Body.Has(ir.Handler, ir.Finally)
+	})
+	switch habits := old.Habits(homes[0]); {
+	case habits&source.ImportsByName != 0:
+		return "a module is imported by a call, and what is taken from it is not compared"
+	case habits&source.ReadsLocals != 0:
+		return "unmodelled code looks at the locals of its caller, which are not compared"
+	case habits&source.ReadsException != 0 && handles:
+		return "unmodelled code looks at the exception being handled, which is not compared"
+	case habits&source.Swallows != 0 && slices.ContainsFunc(reached, func(g *ir.Func) bool { return g.Name == "<exit>" }):
+		return "a context manager that swallows exceptions is not modelled"
+	}
+	return ""
+}
+
+// changedUnseenClass returns a class that has changed, and whose methods the old version
+// may run without a model of them, on an object that it is passed. It returns "" if there is none.
+func (c *Change) changedUnseenClass(f *ir.Func, home source.Name, def *syntax.FunctionDef) string {
+	old, updated := c.versions[0].tree, c.versions[1].tree
+	passed := parameterTypes(f)
+	if def == nil || !passed.Contains(func(t *ir.Type) bool { return t == admit.Unseen() }) {
+		return ""
+	}
+	var modelled []source.Name
+	passed.Contains(func(t *ir.Type) bool {
+		if t.Decl.Name != "" {
+			modelled = append(modelled, old.Lineage(source.Name{Module: t.Decl.Module, Name: t.Decl.Name})...)
+		}
+		return false
+	})
+	for _, class := range old.ParameterClasses(home, def) {
+		if own := class.Module == home.Module && strings.HasPrefix(home.Name, class.Name+"."); !slices.Contains(modelled, class) &&
+			(!own || !isConstructor(f)) && !old.Same(updated, class) {
+			return class.Name
+		}
+	}
+	return ""
+}
+
+func isConstructor(f *ir.Func) bool { return strings.HasSuffix(f.Name, ".__init__") }
+
+// parameterTypes returns a tuple of the types of f's parameters.
+func parameterTypes(f *ir.Func) *ir.Type {
+	var types []*ir.Type
+	for _, param := range f.Params {
+		types = append(types, param.Var.Type)
+	}
+	return ir.TupleOf(types...)
 }

@@ -31,7 +31,8 @@ type pair struct {
 	identicalSuffices bool
 	python            ir.Python
 	lemmas            []*ir.Func
-	sidecar           *closure.File // where its goals are proved by hand
+	unseen            map[*ir.Func]string // the source of each function with no body
+	sidecar           *closure.File       // where its goals are proved by hand
 
 	// The rest is of one back end's attempt.
 	relation *relation
@@ -332,8 +333,8 @@ func (p *pair) checkSharing() bool {
 		before, exactBefore := p.borrowed(f, 0)
 		after, exactAfter := p.borrowed(f, 1)
 		same := len(before) == len(after) && !slices.ContainsFunc(before, func(s alias.Share) bool { return !slices.Contains(after, s) })
-		// What unmodelled code returns may be anything, so no version is exact about it.
-		if !same || (!exactBefore || !exactAfter) && !product.Effectful(p.old) {
+		// What unmodelled code makes may be new or not, but is so in both versions alike.
+		if !same || (!exactBefore || !exactAfter) && (!product.Effectful(p.old) || makesParts(p.old) || makesParts(p.updated)) {
 			p.fail(product.CodeSharing, "the contents agree, but one version may share a mutable part where the other makes a new object")
 			return false
 		}
@@ -342,6 +343,19 @@ func (p *pair) checkSharing() bool {
 		}
 	}
 	return true
+}
+
+// makesParts reports whether the code of f, apart from unmodelled code, may make a
+// mutable object of a type that its caller can find in two places.
+func makesParts(f *ir.Func) bool {
+	parameters, inside := parameterTypes(f), func(t, part *ir.Type) bool {
+		return slices.ContainsFunc(t.Members(), func(m *ir.Type) bool {
+			return slices.ContainsFunc(m.Args, func(a *ir.Type) bool { return a.Contains(func(u *ir.Type) bool { return u == part }) })
+		})
+	}
+	return product.Makes(f, func(t *ir.Type) bool {
+		return inside(f.Result.Type, t) || slices.ContainsFunc(parameters.Args, func(param *ir.Type) bool { return inside(param, t) })
+	})
 }
 
 func (p *pair) hypothesis(text string) {

@@ -168,6 +168,12 @@ func (p *pair) byRelation(ctx context.Context) (bool, error) {
 			return reject("relation-mismatch", "the lemma must call before.%s and after.%[1]s, which may use no class of their own module and no import that has changed", p.Name)
 		}
 	}
+	for _, g := range rel.funcs {
+		// The product trusts the contracts below g, and only a verdict that reaches them says that they hold.
+		if !slices.Contains(ir.Closure(rel.lemma), g) && !slices.ContainsFunc(rel.verdicts, func(v *pb.Function) bool { return v.Module == g.Module }) {
+			return reject("relation-mismatch", "the lemma must call before.%s and after.%[1]s", p.Name)
+		}
+	}
 	if !slices.EqualFunc(rel.lemma.Params, p.old.Params, func(a, b *ir.Param) bool { return a.Var.Type == b.Var.Type }) {
 		return reject("relation-mismatch", "the lemma must take the parameters of the old version")
 	}

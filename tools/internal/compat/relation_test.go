@@ -1,6 +1,7 @@
 package compat_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,6 +47,18 @@ func TestRelationIsChecked(t *testing.T) {
 			wantVerdicts(t, compare(t, dir, "old.py", "new.py", compat.Options{Relations: []string{filepath.Join(dir, "lemma.proofs.py")}}), c.want)
 		})
 	}
+}
+
+func TestRelationTrustsNoContractThatItDoesNotProve(t *testing.T) {
+	t.Parallel()
+	const code = "# @ ensures result == 0\ndef _rare(n: int) -> int:\n    return %s\n\n\ndef f(n: int) -> int:\n    return _rare(n)\n"
+	dir := write(t, map[string]string{
+		"old.py": fmt.Sprintf(code, "0"),
+		"new.py": fmt.Sprintf(code, "int(7 * n + 11 == 6300018)"),
+		"lemma.proofs.py": "import after\nimport before\n\ndef both(n: int) -> bool:\n    return before.f(n) == after.f(n)\n\n" +
+			"# @ ensures True\ndef f(n: int) -> None:\n    pass\n",
+	})
+	wantVerdicts(t, compare(t, dir, "old.py", "new.py", compat.Options{Relations: []string{filepath.Join(dir, "lemma.proofs.py")}}), "DIFFERENT f")
 }
 
 func TestUnmodelledCodeIsNeverRun(t *testing.T) {

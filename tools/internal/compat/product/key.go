@@ -199,3 +199,11 @@ func reaches(f *ir.Func, pred func(owner *ir.Func, n *ir.Node) bool) (found bool
 	}
 	return found
 }
+
+// Makes reports whether f, apart from the unmodelled code that it calls, may create a mutable object of a wanted type.
+func Makes(f *ir.Func, wanted func(*ir.Type) bool) bool {
+	passesOn := []ir.Op{ir.Load, ir.Index, ir.Item, ir.Lookup, ir.Field, ir.Cast, ir.Cond, ir.Block, ir.Try, ir.Handler, ir.Finally, ir.Call}
+	return reaches(f, func(_ *ir.Func, n *ir.Node) bool {
+		return !slices.Contains(passesOn, n.Op) && n.Type.Contains(func(t *ir.Type) bool { return t.Mutable() && (t == n.Type || n.Op == ir.Const) && wanted(t) })
+	})
+}

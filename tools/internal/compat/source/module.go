@@ -1,8 +1,10 @@
 package source
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
@@ -19,6 +21,13 @@ type module struct {
 	subclasses map[string][]string
 	effects    []syntax.Stmt
 	globals    map[string]bool // those that a function declares
+	tree       *syntax.Module
+	exports    []string
+	patches    func() []closure.Patch
+	loads      []*module // some may be nil
+	all        func() (names []string, known bool)
+	outsiders  []*outsider
+	sorted     bool // outsiders is set
 }
 
 // module returns nil if there is no such module.
@@ -29,6 +38,7 @@ func (t *Tree) module(name string) *module {
 	}
 	if found := t.files.Module(name); found != nil {
 		m = &module{Module: found, bindings: map[string][]syntax.Stmt{}, imports: map[string][]*closure.Binding{}, subclasses: map[string][]string{}}
+		m.all, m.patches = sync.OnceValues(m.listed), func() []closure.Patch { return nil }
 	}
 	if t.modules[name] = m; m == nil || m.Source == nil {
 		return m
@@ -37,7 +47,8 @@ func (t *Tree) module(name string) *module {
 	if m.err = err; err != nil {
 		return m
 	}
-	m.body = slices.DeleteFunc(slices.Concat(tree.ContractImports, tree.Body), isMainGuard)
+	m.patches = sync.OnceValue(func() []closure.Patch { return closure.EffectsOf(tree).Patches })
+	m.tree, m.body = tree, slices.DeleteFunc(slices.Concat(tree.ContractImports, tree.Body), isMainGuard)
 	for _, s := range m.body {
 		m.add(s)
 	}
@@ -110,11 +121,22 @@ func (t *Tree) acts(m *module, s syntax.Stmt) (acts bool) {
 		}
 		return !acts
 	})
+	acts = acts || m.isDiscarded(s)
 	// Which of an import and another binding of one name comes last matters.
 	for _, b := range m.ImportBindings(s) {
 		acts = acts || len(m.bindings[b.Name]) > 0
 	}
 	return acts
+}
+
+// isDiscarded reports whether s gives the result of a call to a private name that nothing reads.
+func (m *module) isDiscarded(s syntax.Stmt) (discarded bool) {
+	if _, isCall := closure.AssignedValue(s).(*syntax.Call); isCall && !m.isInert(s) {
+		closure.Stores(s, func(name string, _ syntax.Node) {
+			discarded = name == "_" || name[0] == '_' && bytes.Count(m.Source.Data, []byte(name)) == 1
+		})
+	}
+	return discarded
 }
 
 func (m *module) class(name string) *syntax.ClassDef {
@@ -151,179 +173,6 @@ func (t *Tree) Fault(name string) error {
 		return m.err
 	}
 	return nil
-}
-
-// exported returns the names in __all__, or else the definitions with no leading underscore.
-func (t *Tree) exported(name string) []string {
-	m := t.module(name)
-	if m == nil {
-		return nil
-	}
-	names, listed := m.all()
-	if !listed {
-		closure.Statements(m.body, func(s syntax.Stmt) {
-			switch s := s.(type) {
-			case *syntax.FunctionDef:
-				names = append(names, s.Name)
-			case *syntax.ClassDef:
-				names = append(names, s.Name)
-			case *syntax.Assign, *syntax.AnnAssign:
-				if _, isLambda := closure.AssignedValue(s).(*syntax.Lambda); isLambda {
-					closure.Stores(s, func(name string, _ syntax.Node) { names = append(names, name) })
-				}
-			}
-		})
-	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(names, func(name string) bool {
-		again := seen[name]
-		seen[name] = true
-		return again || name == "" || !listed && name[0] == '_'
-	})
-}
-
-// Classes returns the classes that a module exports.
-func (t *Tree) Classes(name string) (classes []Name) {
-	for _, exported := range t.exported(name) {
-		if home, _, _ := t.Resolve(Name{name, exported}); home.Name != "" && t.module(home.Module).class(home.Name) != nil {
-			classes = append(classes, Name{name, exported})
-		}
-	}
-	return classes
-}
-
-// Public returns the functions that a module exports, and the public and special
-// methods of its exported classes, with those that they inherit from private ones.
-func (t *Tree) Public(name string) (public []Name) {
-	for _, exported := range t.exported(name) {
-		home, def, _ := t.Resolve(Name{name, exported})
-		if def != nil || home.Name == "" && len(t.module(name).imports[exported]) > 0 || home.Name != "" && t.module(home.Module).isLambda(home.Name) {
-			public = append(public, Name{name, exported})
-		}
-		if home.Name == "" {
-			continue
-		}
-		seen := map[string]bool{}
-		for _, class := range t.module(home.Module).lineage(home.Name) {
-			for _, method := range t.module(home.Module).methods(class) {
-				if !seen[method.Name] && (method.Name[0] != '_' || strings.HasSuffix(method.Name, "__")) {
-					seen[method.Name], public = true, append(public, Name{name, exported + "." + method.Name})
-				}
-			}
-		}
-	}
-	return public
-}
-
-func (m *module) isLambda(name string) bool {
-	return slices.ContainsFunc(m.bindings[name], func(s syntax.Stmt) bool {
-		_, ok := closure.AssignedValue(s).(*syntax.Lambda)
-		return ok
-	})
-}
-
-// lineage returns a class and its private ancestors in the module, the nearest first.
-func (m *module) lineage(name string) []string {
-	classes := []string{name}
-	for i := 0; i < len(classes); i++ {
-		if class := m.class(classes[i]); class != nil {
-			for _, base := range class.Bases {
-				if parent := baseName(base); m.class(parent) != nil && parent[0] == '_' && !slices.Contains(classes, parent) {
-					classes = append(classes, parent)
-				}
-			}
-		}
-	}
-	return classes
-}
-
-// all returns the names in __all__, if it is made of literals alone.
-func (m *module) all() (names []string, known bool) {
-	for _, s := range m.bindings["__all__"] {
-		value := closure.AssignedValue(s)
-		if more, ok := s.(*syntax.AugAssign); ok {
-			value = more.Value
-		}
-		listed, ok := closure.Strings(value)
-		if !ok {
-			return nil, false
-		}
-		names, known = append(names, listed...), true
-	}
-	for _, s := range m.effects {
-		syntax.Walk(s, func(n syntax.Node) { known = known && !strings.HasPrefix(closure.Dotted(n), "__all__.") })
-	}
-	if !known {
-		return nil, false
-	}
-	return names, true
-}
-
-// Resolve follows imports and plain aliases from name to where it is defined, and
-// returns its def if it has one. Gone is set only if nothing can have that name.
-func (t *Tree) Resolve(name Name) (home Name, def *syntax.FunctionDef, gone bool) {
-	top, method, isMethod := strings.Cut(name.Name, ".")
-	at := Name{name.Module, top}
-	for hops := 0; hops < 32; hops++ {
-		m := t.module(at.Module)
-		if m == nil || m.err != nil {
-			return Name{}, nil, m == nil && hops == 0
-		}
-		bound, imports := m.bindings[at.Name], m.imports[at.Name]
-		switch {
-		case len(bound) == 0 && len(imports) == 1:
-			at.Module, at.Name = imports[0].Target()
-		case len(bound) == 0 && len(imports) == 0 && len(m.stars) == 1:
-			at.Module = m.stars[0]
-		case len(bound) == 0:
-			dynamic := len(m.bindings["__getattr__"])+len(m.stars)+len(imports) > 0 || slices.ContainsFunc(m.effects, func(s syntax.Stmt) bool {
-				text := syntax.Unparse(s)
-				return strings.Contains(text, "globals") || strings.Contains(text, "setattr") || strings.Contains(text, "exec")
-			})
-			return Name{}, nil, !dynamic
-		case len(bound) == 1 && isName(closure.AssignedValue(bound[0])):
-			at.Name = closure.Dotted(closure.AssignedValue(bound[0]))
-		case isMethod:
-			return m.method(at, method)
-		default:
-			closure.Statements(bound, func(s syntax.Stmt) {
-				if found, ok := s.(*syntax.FunctionDef); ok && found.Name == at.Name {
-					def = found
-				}
-			})
-			return at, def, false
-		}
-	}
-	return Name{}, nil, false
-}
-
-func isName(e syntax.Expr) bool {
-	_, ok := e.(*syntax.Name)
-	return ok
-}
-
-func (m *module) method(class Name, method string) (home Name, def *syntax.FunctionDef, gone bool) {
-	for _, owner := range m.lineage(class.Name) {
-		for _, def := range m.methods(owner) {
-			if def.Name == method {
-				return Name{class.Module, owner + "." + method}, def, false
-			}
-		}
-	}
-	c := m.class(class.Name)
-	if c == nil || len(c.Bases) > 0 || strings.HasPrefix(method, "__") {
-		return Name{}, nil, false
-	}
-	// It may have become an attribute.
-	gone = true
-	syntax.Walk(c, func(n syntax.Node) {
-		text := closure.Dotted(n)
-		if def, ok := n.(*syntax.FunctionDef); ok {
-			text = def.Name
-		}
-		gone = gone && text != method && text != "__getattr__" && !strings.HasSuffix(text, "."+method)
-	})
-	return Name{}, nil, gone
 }
 
 // Generator starts the [Kind] of a def that yields.

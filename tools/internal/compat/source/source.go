@@ -7,15 +7,15 @@
 // module. Every name also depends on the statements that its module runs for
 // their effect. Comments and layout do not count, and neither do docstrings
 // unless one may be read. Names that are computed at run time are not followed.
+//
+// Other modules count through those of their statements that may change, patch or
+// subclass something that the function depends on (outside.go).
 package source
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
@@ -30,12 +30,17 @@ type Tree struct {
 	files   *closure.Files
 	modules map[string]*module
 	units   map[Name]*unit
-	words   *regexp.Regexp
+	digests map[view]string
+	same    map[comparison]bool
+	outside map[string][]*outsider // by the module whose import runs them
 }
 
 // New returns the tree of files.
 func New(files *closure.Files) *Tree {
-	return &Tree{files: files, modules: map[string]*module{}, units: map[Name]*unit{}}
+	return &Tree{
+		files: files, modules: map[string]*module{}, units: map[Name]*unit{},
+		outside: map[string][]*outsider{}, digests: map[view]string{}, same: map[comparison]bool{},
+	}
 }
 
 // The names that stand for more than one binding.
@@ -49,68 +54,58 @@ type unit struct {
 	statements []syntax.Stmt
 	sum        [sha256.Size]byte
 	uses       []Name
-	readsDocs  bool
+	patches    []Name // of other modules
+	habits     Habit
+
+	name   Name
+	key    string  // name, as one string
+	number int     // in the order that the tree made its units
+	next   []*unit // those of uses, once they are needed
+	sameIn *Tree   // one in which this unit is known to be no different
 }
 
-// Shape returns the body of the function name, apart from how its locals are spelt.
-func (t *Tree) Shape(name Name) (text string) {
-	if t.words == nil {
-		t.words = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\.?[\pL_][\pL\pN_]*`)
+// Habit is a set of ways in which code can see more than what it names and is passed.
+type Habit uint8
+
+// The habits.
+const (
+	ReadsException Habit = 1 << iota // the one that is being handled
+	ReadsLocals                      // those of its caller
+	Swallows                         // exceptions, as a context manager
+	ImportsByName                    // a module of the tree
+	readsDocs
+	readsGlobals
+	readsSubclasses
+)
+
+// habitOf returns what the mention of a name or an attribute suggests.
+func habitOf(word string) Habit {
+	switch word {
+	case "exc_info", "format_exc", "print_exc", "sys.exception":
+		return ReadsException
+	case "f_locals":
+		return ReadsLocals
+	case "__doc__", "getdoc":
+		return readsDocs
+	case "globals", "f_globals", "sys.modules":
+		return readsGlobals
+	case "__subclasses__", "__init_subclass__", "metaclass":
+		return readsSubclasses
 	}
-	name.Name = strings.TrimSuffix(name.Name, ".setter")
-	for _, s := range t.unit(name).statements {
-		locals, numbers := map[string]int{}, map[string]int{}
-		if def, ok := s.(*syntax.FunctionDef); ok {
-			locals, s = closure.Locals(def), &syntax.FunctionDef{Args: &syntax.Arguments{}, Body: def.Body}
-		}
-		text += t.words.ReplaceAllStringFunc(syntax.Unparse(s), func(word string) string {
-			if locals[word] == 0 {
-				return word
-			}
-			if numbers[word] == 0 {
-				numbers[word] = len(numbers) + 1
-			}
-			return "$" + strconv.Itoa(numbers[word])
-		})
-	}
-	return text
+	return 0
 }
 
-// Digest identifies the source that root depends on.
-func (t *Tree) Digest(root Name) string {
-	seen, readsDocs := map[Name]bool{}, false
-	for todo := []Name{root}; len(todo) > 0; {
-		name := todo[len(todo)-1]
-		if todo = todo[:len(todo)-1]; seen[name] {
-			continue
-		}
-		seen[name] = true
-		u := t.unit(name)
-		if todo = append(todo, u.uses...); u.readsDocs && !readsDocs {
-			readsDocs = true
-			for earlier := range seen {
-				todo = append(todo, Name{earlier.Module, everything})
-			}
-		} else if readsDocs {
-			todo = append(todo, Name{name.Module, everything})
-		}
-	}
-	h, nothing := sha256.New(), sha256.Sum256(nil)
-	for _, name := range slices.SortedFunc(maps.Keys(seen), func(a, b Name) int { return strings.Compare(a.Module+":"+a.Name, b.Module+":"+b.Name) }) {
-		if u := t.unit(name); u.sum != nothing {
-			h.Write([]byte(name.Module + ":" + name.Name + "\x00"))
-			h.Write(u.sum[:])
-		}
-	}
-	return hex.EncodeToString(h.Sum(nil))
+func (t *Tree) newUnit(name Name) *unit {
+	t.units[name] = &unit{name: name, key: name.Module + ":" + name.Name, number: len(t.units)}
+	return t.units[name]
 }
 
 func (t *Tree) unit(name Name) *unit {
 	if u := t.units[name]; u != nil {
 		return u
 	}
-	u, m, h := &unit{}, t.module(name.Module), sha256.New()
-	if t.units[name] = u; m == nil {
+	u, m, h := t.newUnit(name), t.module(name.Module), sha256.New()
+	if m == nil {
 		return u
 	}
 	if name.Name != atImport {
@@ -143,18 +138,8 @@ func (t *Tree) unit(name Name) *unit {
 		for _, b := range m.imports[name.Name] {
 			target, member := b.Target()
 			h.Write([]byte(target + ":" + member + "\x00"))
-			u.uses = append(u.uses, t.imported(b, nil)...)
 		}
-		for _, star := range m.stars {
-			u.uses = append(u.uses, Name{star, name.Name})
-		}
-		for _, subclass := range m.heirs(name.Name) {
-			u.uses = append(u.uses, Name{name.Module, subclass})
-		}
-		if !m.isSteady(name.Name) {
-			u.uses = append(u.uses, Name{name.Module, everything})
-		}
-		u.statements = m.bindings[name.Name]
+		u.uses, u.statements = append(u.uses, t.related(m, name.Name)...), m.bindings[name.Name]
 	}
 	u.statements = slices.Clone(u.statements)
 	for i, s := range u.statements {
@@ -166,10 +151,30 @@ func (t *Tree) unit(name Name) *unit {
 	return u
 }
 
+// related returns what a top-level name depends on, other than what its own statements mention.
+func (t *Tree) related(m *module, name string) (uses []Name) {
+	for _, b := range m.imports[name] {
+		uses = append(uses, t.imported(b, nil)...)
+	}
+	for _, other := range m.stars {
+		uses = append(uses, Name{other, name})
+	}
+	for _, subclass := range m.heirs(name) {
+		uses = append(uses, Name{m.Name, subclass})
+	}
+	if len(m.bindings[name])+len(m.imports[name]) == 0 && t.module(m.Name+"."+name) == nil && !closure.IsBuiltin(name) {
+		uses = append(uses, Name{m.Name, "__getattr__"})
+	}
+	if !m.isSteady(name) {
+		uses = append(uses, Name{m.Name, everything})
+	}
+	return uses
+}
+
 // undocumented returns s without the docstrings of its definitions.
 func undocumented(s syntax.Stmt) syntax.Stmt {
 	rest := func(body []syntax.Stmt) (out []syntax.Stmt) {
-		if _, ok := syntax.Docstring(body[:1]); ok {
+		if _, ok := syntax.Docstring(body[:min(len(body), 1)]); ok {
 			body = body[1:]
 		}
 		for _, s := range body {
@@ -200,48 +205,126 @@ func (t *Tree) scan(u *unit, m *module, s syntax.Stmt) {
 			}
 		case *syntax.Constant: // it may be an annotation, or the name of an attribute
 			if text, ok := closure.String(n); ok && len(text) < 100 {
-				u.readsDocs = u.readsDocs || strings.Contains(text, "__doc__")
+				if strings.Contains(text, "__doc__") {
+					u.habits |= readsDocs
+				}
 				for _, word := range strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune("[]|,. ", c) }) {
 					if m.isType(word) {
 						u.uses = append(u.uses, Name{m.Name, word})
 					}
 				}
 			}
+		case *syntax.Call:
+			if name := lastPart(n.Func); (name == "setattr" || name == "delattr") && len(n.Args) > 0 {
+				t.notePatch(u, m, n.Args[0])
+			} else if (name == "import_module" || name == "__import__") && len(n.Args) > 0 {
+				if module, ok := closure.String(n.Args[0]); ok && t.module(module) != nil {
+					u.uses, u.habits = append(u.uses, Name{module, everything}), u.habits|ImportsByName
+				}
+			}
+		case *syntax.Keyword:
+			u.habits |= habitOf(n.Arg) & readsSubclasses
+		case *syntax.FunctionDef:
+			if u.habits |= habitOf(n.Name) & readsSubclasses; swallows(n) {
+				u.habits |= Swallows
+			}
 		case *syntax.Name, *syntax.Attribute:
 			dotted := closure.Dotted(n)
+			if a, ok := n.(*syntax.Attribute); ok && a.Ctx != syntax.Load {
+				t.notePatch(u, m, a)
+			}
 			if dotted == "" {
-				u.readsDocs = u.readsDocs || n.(*syntax.Attribute).Attr == "__doc__"
+				u.habits |= habitOf(n.(*syntax.Attribute).Attr)
 				break
 			}
 			parts := strings.Split(dotted, ".")
-			u.readsDocs = u.readsDocs || slices.Contains(parts, "__doc__") || slices.Contains(parts, "getdoc")
-			if len(m.bindings[parts[0]])+len(m.imports[parts[0]])+len(m.stars) > 0 {
+			for _, word := range append(parts, strings.Join(parts[:min(len(parts), 2)], ".")) {
+				u.habits |= habitOf(word)
+			}
+			if len(m.bindings[parts[0]])+len(m.imports[parts[0]])+len(m.stars) > 0 || m.isGlobal(parts[0]) {
 				u.uses = append(u.uses, Name{m.Name, parts[0]})
 			}
 			mangled := strings.HasPrefix(parts[0], "__") && !strings.HasSuffix(parts[0], "__")
 			if mangled || dotted == "globals" || dotted == "eval" || dotted == "exec" || dotted == "sys.modules" {
 				u.uses = append(u.uses, Name{m.Name, everything})
 			}
-			for _, b := range m.imports[parts[0]] {
-				u.uses = append(u.uses, t.imported(b, parts[1:])...)
-			}
+			u.uses = append(u.uses, t.through(m, parts[0], parts[1:], map[Name]bool{})...)
 			return false
 		}
 		return true
 	})
 }
 
+// swallows reports whether def is a context manager, or the end of one, that may stop an exception.
+func swallows(def *syntax.FunctionDef) (may bool) {
+	isManager := closure.Decorated(def, "contextmanager")
+	if !isManager && def.Name != "__exit__" {
+		return false
+	}
+	closure.Statements(def.Body, func(s syntax.Stmt) {
+		switch s := s.(type) {
+		case *syntax.Return:
+			may = may || isManager || s.Value != nil && !slices.Contains([]string{"None", "False"}, syntax.Unparse(s.Value))
+		case *syntax.Try:
+			for _, h := range s.Handlers {
+				_, raises := h.Body[len(h.Body)-1].(*syntax.Raise)
+				may = may || isManager && !raises
+			}
+		}
+	})
+	return may
+}
+
+// notePatch records that u may rebind target, or an attribute of it, if that is imported.
+func (t *Tree) notePatch(u *unit, m *module, target syntax.Expr) {
+	parts := strings.Split(closure.Dotted(target), ".")
+	imports := m.imports[parts[0]]
+	for _, s := range u.statements { // an import may be a function's own
+		syntax.Walk(s, func(n syntax.Node) {
+			if s, ok := n.(syntax.Stmt); ok {
+				imports = slices.Concat(imports, m.ImportBindings(s))
+			}
+		})
+	}
+	for _, b := range imports {
+		if b.Name == parts[0] {
+			u.patches = append(u.patches, t.imported(b, parts[1:])...)
+		}
+	}
+}
+
 // imported returns what is used by taking attributes of the name that b binds. If
 // attributes is nil, the name is only bound; if it is empty, it may be used in any way.
-func (t *Tree) imported(b *closure.Binding, attributes []string) (uses []Name) {
+func (t *Tree) imported(b *closure.Binding, attributes []string) []Name {
+	return t.follow(b, attributes, map[Name]bool{})
+}
+
+// through is imported for whichever imports give m a name, which may be a module's.
+func (t *Tree) through(m *module, name string, attributes []string, active map[Name]bool) (uses []Name) {
+	if m == nil || active[Name{m.Name, name}] {
+		return nil
+	}
+	active[Name{m.Name, name}] = true
+	for _, b := range m.imports[name] {
+		uses = append(uses, t.follow(b, attributes, active)...)
+	}
+	for _, star := range m.stars {
+		uses = append(uses, t.through(t.module(star), name, attributes, active)...)
+	}
+	return uses
+}
+
+func (t *Tree) follow(b *closure.Binding, attributes []string, active map[Name]bool) (uses []Name) {
 	name, member := b.Target()
 	path := attributes
 	if member != "" {
 		path = slices.Concat([]string{member}, attributes)
 	}
-	for _, part := range path {
-		if t.module(name) != nil {
-			uses = append(uses, Name{name, part})
+	for i, part := range path {
+		if m := t.module(name); m != nil {
+			if uses = append(uses, Name{name, part}); attributes != nil {
+				uses = append(uses, t.through(m, part, path[i+1:], active)...)
+			}
 		}
 		if name += "." + part; t.module(name) == nil && len(uses) > 0 {
 			return uses
@@ -255,12 +338,4 @@ func (t *Tree) imported(b *closure.Binding, attributes []string) (uses []Name) {
 		uses = append(uses, Name{name, everything}, Name{b.Origin, everything})
 	}
 	return uses
-}
-
-// Unmodelled identifies the code that a call of name runs, which may be external.
-func (t *Tree) Unmodelled(name Name) string {
-	if t.module(name.Module) == nil {
-		return ""
-	}
-	return t.Digest(name)
 }

@@ -20,7 +20,27 @@ func (m *module) isSteady(name string) bool {
 		def, ok := s.(*syntax.FunctionDef)
 		return !ok || !slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return lastPart(d) == "overload" })
 	})
-	return overloaded && len(m.imports[name]) == 0 && !m.isGlobal(name) && m.isInert(last)
+	return overloaded && len(m.imports[name]) == 0 && !m.isGlobal(name) && m.isInert(last) && !m.isPatched(name)
+}
+
+// isPatched reports whether some code of the module sets an attribute of name.
+func (m *module) isPatched(name string) bool {
+	return slices.ContainsFunc(m.patches(), func(p closure.Patch) bool {
+		root, _, _ := strings.Cut(closure.Dotted(p.Base), ".")
+		return root == name
+	})
+}
+
+// isBoundLater reports whether e, which s evaluates, mentions a name that a later statement binds.
+func (m *module) isBoundLater(e syntax.Expr, s syntax.Stmt) (later bool) {
+	syntax.Inspect(e, func(n syntax.Node) bool {
+		if name, ok := n.(*syntax.Name); ok {
+			later = later || slices.ContainsFunc(m.bindings[name.ID], func(b syntax.Stmt) bool { return b.Pos().Line > s.Pos().Line })
+		}
+		_, isLambda := n.(*syntax.Lambda)
+		return !isLambda
+	})
+	return later
 }
 
 // isGlobal reports whether some function may rebind name.
@@ -44,7 +64,8 @@ func (m *module) isGlobal(name string) bool {
 func (m *module) isInert(s syntax.Stmt) bool {
 	switch s := s.(type) {
 	case *syntax.FunctionDef:
-		return !slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return !m.isPlainDecorator(d) })
+		return !slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return !m.isPlainDecorator(d) }) &&
+			!slices.ContainsFunc(slices.Concat(s.Args.Defaults, s.Args.KwDefaults), func(d syntax.Expr) bool { return d != nil && m.isBoundLater(d, s) })
 	case *syntax.ClassDef:
 		return !slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return !m.isPlainDecorator(d) }) &&
 			!slices.ContainsFunc(s.Body, func(member syntax.Stmt) bool { return !m.isInert(member) })
@@ -61,7 +82,7 @@ func (m *module) isInert(s syntax.Stmt) bool {
 		syntax.Inspect(value, func(n syntax.Node) bool {
 			switch n := n.(type) {
 			case *syntax.Name:
-				inert = inert && !slices.ContainsFunc(m.bindings[n.ID], func(b syntax.Stmt) bool { return b.Pos().Line > s.Pos().Line })
+				inert = inert && !m.isBoundLater(n, s)
 			case *syntax.Call:
 				root, _, _ := strings.Cut(closure.Dotted(n.Func), ".")
 				makers := strings.Fields("compile getLogger TypeVar ParamSpec NewType frozenset tuple namedtuple object auto field property")
@@ -129,84 +150,4 @@ func (t *Tree) Line(name Name) int {
 		return m.bindings[name.Name][len(m.bindings[name.Name])-1].Pos().Line
 	}
 	return 1
-}
-
-// Members identifies all that the class name declares, other than the code of
-// methods that are compared by themselves or only run when one of those calls them.
-func (t *Tree) Members(name Name) (text string) {
-	m := t.module(name.Module)
-	if m == nil || m.class(name.Name) == nil {
-		return ""
-	}
-	class := *undocumented(m.class(name.Name)).(*syntax.ClassDef)
-	var methods, aliased []string
-	for _, s := range class.Body {
-		if value := closure.AssignedValue(s); value != nil {
-			syntax.Walk(value, func(n syntax.Node) { aliased = append(aliased, closure.Dotted(n)) })
-		}
-	}
-	class.Body = slices.DeleteFunc(class.Body, func(s syntax.Stmt) bool {
-		def, isDef := s.(*syntax.FunctionDef)
-		if !isDef {
-			_, isPass := s.(*syntax.Pass)
-			return isPass
-		}
-		special := strings.HasPrefix(def.Name, "_") && strings.HasSuffix(def.Name, "_")
-		if special || def.Name[0] != '_' && len(class.Bases) > 0 { // a new one may override
-			methods = append(methods, def.Name)
-		}
-		hook := special && !strings.HasSuffix(def.Name, "__")
-		return !hook && !slices.Contains(aliased, def.Name) && !slices.ContainsFunc(def.DecoratorList, func(d syntax.Expr) bool { return lastPart(d) == "deleter" })
-	})
-	syntax.Walk(&class, func(n syntax.Node) {
-		used, ok := n.(*syntax.Name)
-		if !ok || used.ID == name.Name {
-			return
-		}
-		// Another class has an entry of its own, unless it is a private base.
-		if other := m.class(used.ID); other != nil {
-			if used.ID[0] == '_' && other.Pos().Line < class.Pos().Line {
-				text += t.Members(Name{name.Module, used.ID})
-			}
-		} else if len(m.bindings[used.ID]) > 0 || slices.ContainsFunc(m.imports[used.ID], func(b *closure.Binding) bool { return t.module(b.Origin) != nil }) {
-			text += t.Digest(Name{name.Module, used.ID})
-		}
-	})
-	slices.Sort(methods)
-	return text + syntax.Unparse(&class) + strings.Join(slices.Compact(methods), " ")
-}
-
-// Annotations returns those of the parameters of def, which is name, with the
-// aliases and the fields of the classes that they mention.
-func (t *Tree) Annotations(name Name, def *syntax.FunctionDef) (text string) {
-	seen := map[Name]bool{}
-	var spell func(module string, n syntax.Node)
-	spell = func(module string, n syntax.Node) {
-		written := syntax.Unparse(n)
-		text += written + "\n"
-		for _, word := range strings.FieldsFunc(written, func(c rune) bool { return strings.ContainsRune("[]|,.'\" :=", c) }) {
-			home, _, _ := t.Resolve(Name{module, word})
-			if home.Name == "" || seen[home] {
-				continue
-			}
-			seen[home] = true
-			for _, s := range t.module(home.Module).bindings[home.Name] {
-				members := []syntax.Stmt{s}
-				if class, ok := s.(*syntax.ClassDef); ok {
-					members = class.Body
-				}
-				for _, member := range members {
-					if _, isField := member.(*syntax.AnnAssign); isField || closure.AssignedValue(member) != nil {
-						spell(home.Module, member)
-					}
-				}
-			}
-		}
-	}
-	for _, p := range def.Args.All() {
-		if p.Annotation != nil {
-			spell(name.Module, p.Annotation)
-		}
-	}
-	return text
 }
