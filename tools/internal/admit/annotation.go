@@ -12,14 +12,16 @@ import (
 
 // shape is a parsed annotation. It becomes a type once its variables are bound.
 type shape struct {
-	form   form
-	typ    *ir.Type   // of an exact shape; of a container, an example of its kind
-	name   string     // of a variable or abstract container; what an unknown shape says
-	args   []*shape   // type arguments, alternatives, or a variable's limits
-	values []*ir.Node // of a literal
-	class  *class
-	why    *diag.Diagnostic // why it is not modelled
-	bound  bool             // a variable's one limit is a bound
+	form     form
+	typ      *ir.Type   // of an exact shape; of a container, an example of its kind
+	name     string     // of a variable or abstract container; what an unknown shape says
+	args     []*shape   // type arguments, alternatives, or a variable's limits
+	values   []*ir.Node // of a literal
+	class    *class
+	why      *diag.Diagnostic // why it is not modelled
+	bound    bool             // a variable's one limit is a bound
+	doubtful bool             // an unknown shape that is taken to include None, though it may not
+	typeArgs []*shape         // of a class, whose one layout does not depend on them
 }
 
 type form uint8
@@ -44,6 +46,17 @@ func (sh *shape) any(pred func(*shape) bool) bool {
 
 func (sh *shape) has(forms ...form) bool {
 	return sh.any(func(a *shape) bool { return slices.Contains(forms, a.form) })
+}
+
+// alternatives returns the shapes of which sh is the union. Those of a variable with a bound are the bound's.
+func (sh *shape) alternatives() (all []*shape) {
+	if sh.form != unionForm && !sh.bound {
+		return []*shape{sh}
+	}
+	for _, a := range sh.args {
+		all = append(all, a.alternatives()...)
+	}
+	return all
 }
 
 // shape parses an annotation, which may be absent.
@@ -80,10 +93,25 @@ func (l *lowerer) annotation(e syntax.Expr, depth int) (sh *shape) {
 		panic(why)
 	}
 	sh = &shape{form: unknownForm, why: why}
-	if !strings.HasPrefix(why.Code, "unsupported-") || why.Code == "unsupported-recursive-type" {
-		sh.name = "Any" // it may be an alias of a union with None
+	if !strings.HasPrefix(why.Code, "unsupported-") || why.Code == "unsupported-recursive-type" || !l.namesClass(e) {
+		sh.name, sh.doubtful = "Any", true
 	}
 	return sh
+}
+
+// namesClass reports whether the annotation e, which is not modelled, is at least one class and no alias or computed type.
+func (l *lowerer) namesClass(e syntax.Expr) bool {
+	head := annotationHead(e)
+	if closure.Dotted(head) == "" {
+		return false
+	}
+	switch meaning := l.staticIfAny(head).(type) {
+	case *constant:
+		return false
+	case library:
+		return !oneOf("typing.Literal typing.Optional typing.Union typing.Unpack", string(meaning))
+	}
+	return true
 }
 
 func (l *lowerer) modelledAnnotation(e syntax.Expr, depth int) *shape {
@@ -135,11 +163,20 @@ func (l *lowerer) applied(head syntax.Expr, args []syntax.Expr, depth int) *shap
 	case library:
 		return l.libraryShape(string(meaning), args, depth)
 	case *class:
-		return l.classShape(meaning)
+		sh := l.classShape(meaning)
+		if args != nil { // only generalise reads them, so the code does not need what they name
+			probe := l.s.lowerer(l.unit, l.span, &needs{})
+			probe.frame, probe.class = l.frame, l.class
+			_ = catch(func() { sh.typeArgs = probe.annotations(args, depth) }) // without them it stands for any
+		}
+		return sh
 	case *newType:
 		return l.shapeIn(meaning.unit, meaning.base, depth, nil)
 	case *typeVar:
 		sh := &shape{form: variableForm, name: meaning.name, bound: meaning.bound}
+		if meaning.unit.module != l.unit.module && l.unit.origin != ir.Prelude { // two modules may each have a T
+			sh.name = meaning.unit.module.Name + "." + sh.name
+		}
 		for _, limit := range meaning.limits {
 			sh.args = append(sh.args, l.shapeIn(meaning.unit, limit, depth, nil))
 		}
@@ -174,9 +211,11 @@ func (l *lowerer) aliasShape(alias *constant, value syntax.Expr, args []*shape, 
 			return &shape{form: unknownForm, name: "Any"}
 		}
 		out := *sh
-		out.args = make([]*shape, len(sh.args))
-		for i, a := range sh.args {
-			out.args[i] = substitute(a)
+		out.args, out.typeArgs = slices.Clone(sh.args), slices.Clone(sh.typeArgs)
+		for _, parts := range [][]*shape{out.args, out.typeArgs} {
+			for i, a := range parts {
+				parts[i] = substitute(a)
+			}
 		}
 		return &out
 	}
@@ -272,7 +311,7 @@ func (l *lowerer) libraryShape(full string, args []syntax.Expr, depth int) *shap
 	case "Iterator", "Generator":
 		return &shape{form: unknownForm, name: "Iterator", args: l.annotations(args[:min(len(args), 1)], depth), why: l.storedIterator("an iterator").(*diag.Diagnostic)}
 	case "Any", "object", "Hashable", "Sized":
-		return &shape{form: unknownForm, name: name}
+		return &shape{form: unknownForm, name: name, doubtful: name == "Sized"}
 	}
 	panic(l.badAnnotation(full))
 }

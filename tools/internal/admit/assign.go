@@ -48,7 +48,7 @@ func (l *lowerer) assignment(s *syntax.Assign) *ir.Node {
 // unpackIterator lowers `a, b = iterator`. Python stops one item past the targets.
 func (l *lowerer) unpackIterator(target, value syntax.Expr) *ir.Node {
 	targets, star := elements(target)
-	if star >= 0 || len(l.listOf(value).Escapes(nil)) == 0 {
+	if star >= 0 || quiet(l.listOf(value)) {
 		return l.bind(target, l.listOf(value))
 	}
 	it := l.iterate(value)
@@ -246,7 +246,7 @@ func listParts(seq *ir.Node, count, star int) []*ir.Node {
 	for i := range parts {
 		switch index := ir.NewInt(int64(i)); {
 		case i == star:
-			if parts[i] = ir.New(ir.Slice, seq.Type, seq, index, fromEnd(count-1-i)); seq.Type.Kind != ir.KList {
+			if parts[i] = ir.New(ir.Slice, seq.Type, seq, index, fromEnd(count-1-i)); seq.Type != ir.ListOf(elem) {
 				parts[i] = ir.New(ir.Copy, ir.ListOf(elem), parts[i])
 			}
 		case star >= 0 && i > star:

@@ -48,6 +48,8 @@ func (l *lowerer) attribute(base *ir.Node, name string) *ir.Node {
 	case c.kind != enumClass && i >= 0:
 		if l.inherited(c, name); c.attributes[i].shadows {
 			panic(l.because(c.attributes[i].unmodelled, "the attribute `"+name+"`"))
+		} else if why := c.attributes[i].absent; why != nil {
+			panic(l.because(why, "the attribute `"+name+"`"))
 		}
 		return field(base, i)
 	default:
@@ -69,11 +71,24 @@ func (l *lowerer) instanceMember(c *class, name string) *global {
 	if fn, ok := l.classGlobal(g).(*function); ok && fn.kind == property || c.unit.origin == ir.Prelude {
 		return g
 	}
+	_, isDef := g.Stmt.(*syntax.FunctionDef)
+	refuse := func(u *unit, p closure.Patch) {
+		panic(l.rebound(g.owner.name+"."+g.Name, u, "line "+p.At.Pos().String()+" may assign an attribute of that name"))
+	}
 	for _, k := range c.lineage() {
 		for _, p := range k.unit.scan().Patches {
-			inside := k.def.Pos().Before(p.At.Pos()) && p.At.Pos().Before(k.def.End())
-			if k.mangle(p.Attr) == name && (inside || closure.Dotted(p.Base) != "self") {
-				panic(l.rebound(g.owner.name+"."+g.Name, k.unit, "line "+p.At.Pos().String()+" assigns an attribute of that name"))
+			inside, onSelf := k.def.Pos().Before(p.At.Pos()) && p.At.Pos().Before(k.def.End()), closure.Dotted(p.Base) == "self"
+			_, call := p.At.(*syntax.Call)
+			computed := p.Attr == "" || p.Attr == closure.Fields && !call
+			if k.mangle(p.Attr) == name && (inside || !onSelf) || computed && inside && onSelf && !isDef {
+				refuse(k.unit, p)
+			}
+		}
+	}
+	if !isDef && l.unit.origin == ir.User {
+		for _, p := range l.unit.scan().Patches {
+			if p.Attr == name && closure.Dotted(p.Base) != "self" {
+				refuse(l.unit, p)
 			}
 		}
 	}
@@ -85,11 +100,7 @@ func (l *lowerer) memberValue(g *global, self *ir.Node) *ir.Node {
 	if fn, ok := meaning.(*function); ok && fn.kind == property {
 		return l.callFunction(fn, nil, self, l.synthesize(nil, nil))
 	}
-	value := l.entityValue(meaning, g.Name)
-	if l.hasDunder(value.Type, "__get__") {
-		panic(l.refusal("unsupported-class-hook", "use a property", "`%s` is a descriptor", g.Name))
-	}
-	return value
+	return l.entityValue(meaning, g.Name)
 }
 
 // byOrdinal returns the one of values that belongs to the enumeration's member n.
@@ -244,7 +255,7 @@ func (l *lowerer) selfName() syntax.Expr {
 
 func (l *lowerer) superMember(base *class, name string) *global {
 	if base != nil {
-		if g := l.inherited(base, l.mangle(name)); g != nil {
+		if g := l.inherited(base, l.mangle(name)); g != nil && !g.isSlot() {
 			return g
 		}
 	}
@@ -284,6 +295,10 @@ func (l *lowerer) hasDunder(t *ir.Type, name string) bool {
 
 // dunder calls the method name of a user's record on args. It returns nil if the class has none.
 func (l *lowerer) dunder(recv *ir.Node, name string, args ...*ir.Node) *ir.Node {
+	l.checkParticular(recv.Type)
+	if reflects(name) {
+		l.checkParticular(typesOf(args)...)
+	}
 	if isUnseen(recv.Type) || slices.ContainsFunc(args, func(a *ir.Node) bool { return isUnseen(a.Type) && reflects(name) }) {
 		panic(l.unseenUse(nil))
 	}
@@ -324,16 +339,21 @@ func (l *lowerer) objectTruth(n *ir.Node) *ir.Node {
 	if isUnseen(n.Type) {
 		return l.unseenTruth(n)
 	}
+	var asked *ir.Node
 	if result := l.dunder(n, "__bool__"); result != nil {
-		return l.coerce(result, ir.Bool, "the result of __bool__")
+		asked = l.coerce(result, ir.Bool, "the result of __bool__")
+	} else if l.hasDunder(n.Type, "__len__") && l.mixin(n.Type) != ir.Int {
+		asked = l.truth(l.builtinCall("len", l.synthesize(nil, []*ir.Node{n})))
 	}
-	if l.hasDunder(n.Type, "__len__") {
-		return l.truth(l.builtinCall("len", l.synthesize(nil, []*ir.Node{n})))
+	if asked != nil && !l.readsOnly(asked) { // how often Python asks depends on how the condition is compiled
+		panic(l.refusal("unsupported-evaluation-order", "call a method by name", "testing whether this %s is true changes it", n.Type))
+	} else if asked != nil {
+		return asked
 	}
 	if l.mixin(n.Type) != nil {
 		return l.truth(l.attribute(n, "value"))
 	}
-	if n.Type.Decl.Name == "RegexFlag" {
+	if n.Type == regexFlagType() {
 		return l.truth(field(n, 0))
 	}
 	return ir.NewBool(l.alwaysTrue(n.Type))
@@ -341,7 +361,7 @@ func (l *lowerer) objectTruth(n *ir.Node) *ir.Node {
 
 // alwaysTrue reports whether no value of t is false.
 func (l *lowerer) alwaysTrue(t *ir.Type) bool {
-	if isTuple(t) && len(t.Args) == 0 || t.Decl.Name == "RegexFlag" {
+	if isTuple(t) && len(t.Args) == 0 || t == regexFlagType() {
 		return false
 	}
 	return (isObject(t) || t.Kind == ir.KTuple) && !isUnseen(t) && l.mixin(t) == nil && !l.hasDunder(t, "__bool__") && !l.hasDunder(t, "__len__")

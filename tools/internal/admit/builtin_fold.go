@@ -122,6 +122,7 @@ func (l *lowerer) extremumCall(largest bool, call *syntax.Call) *ir.Node {
 		xs := ops[0]
 		switch {
 		case xs.Type.Elem() == ir.Never:
+			l.checkCallback(key)
 			return absent
 		case !isNoneLiteral(key) || !l.sortable(withoutNone(xs.Type.Elem())):
 			best := l.byFamily(l.interleaved(e, list, l.sortKeys(xs, key)), func(keys *ir.Node) *ir.Node { return l.prelude(at, keys) })
@@ -235,6 +236,7 @@ func (l *lowerer) sorted(list *ir.Node, key syntax.Expr, backwards *ir.Node) *ir
 	}
 	switch {
 	case list.Type.Elem() == ir.Never:
+		l.checkCallback(key)
 		return ir.New(ir.MakeSeq, list.Type)
 	case !isNoneLiteral(key) || !l.sortable(withoutNone(list.Type.Elem())):
 		return mirrorIf(l.byFamily(l.sortKeys(list, key), func(keys *ir.Node) *ir.Node {

@@ -86,13 +86,55 @@ func (l *lowerer) callback(fn syntax.Expr, args ...*ir.Node) *ir.Node {
 			return x
 		})
 	}
-	if method, ok := fn.(*syntax.Attribute); ok && l.external(fn) == "" {
-		recv, refused := l.attempt(func() *ir.Node { return l.expr(method.Value) })
-		if refused == nil && (!total(recv) || recv.Type.Kind == ir.KUnion) {
-			panic(l.refusal("unsupported-callable", "use a lambda", "the object of this method has to be computed"))
-		}
-	}
+	l.checkCallback(fn)
 	return l.apply(fn, args...)
+}
+
+// callbackObject returns the object that the callable fn is, or is a method of. It is nil for a function or a class.
+func (l *lowerer) callbackObject(fn syntax.Expr) *ir.Node {
+	if isNoneLiteral(fn) || l.staticIfAny(fn) != nil {
+		return nil
+	}
+	if method, ok := fn.(*syntax.Attribute); ok {
+		fn = method.Value
+	}
+	object, _ := l.attempt(func() *ir.Node { return l.expr(fn) }) // what is no value is judged where it is called
+	return object
+}
+
+// checkCallback refuses a callable that cannot be evaluated afresh for each element, or for none.
+func (l *lowerer) checkCallback(fn syntax.Expr) {
+	object := l.callbackObject(fn)
+	if object == nil {
+		return
+	}
+	method, _ := fn.(*syntax.Attribute)
+	made := !object.IsPlace() && object.Op != ir.Const && holdsMutable(object.Type)
+	looksUp := method != nil && oneOf("get count index", method.Attr) && !isObject(object.Type) && !slices.ContainsFunc(object.Type.Args, holdsMutable)
+	if !total(object) || object.Type.Kind == ir.KUnion || made && !looksUp || method != nil && lacksAttribute(object.Type, method.Attr) {
+		panic(l.refusal("unsupported-callable", "use a lambda, or assign the object to a variable first", "the object that is called here has to be computed"))
+	}
+}
+
+// callbackFirst evaluates fn and then source, as map does. It returns what stands for fn from then on.
+func (l *lowerer) callbackFirst(fn syntax.Expr, source func() *iteration) (syntax.Expr, *iteration) {
+	object := l.callbackObject(fn)
+	if object == nil {
+		return fn, source()
+	}
+	first := &iteration{}
+	object = l.hold(first, object)
+	it := source()
+	if object.Op == ir.Load && ir.NewBlock(it.setup...).Any(func(n *ir.Node) bool { return n.Op == ir.Assign && n.Var == object.Var }) {
+		panic(l.refusal("unsupported-evaluation-order", "assign it to a variable first", "an argument rebinds the object that is called"))
+	}
+	it.setup = slices.Concat(first.setup, it.setup)
+	held := l.quote(object)
+	if method, ok := fn.(*syntax.Attribute); ok {
+		held = &syntax.Attribute{Span: method.Span, Value: held, Attr: method.Attr}
+	}
+	l.checkCallback(held)
+	return held, it
 }
 
 // getter applies an itemgetter or attrgetter to x.
@@ -120,8 +162,8 @@ func (l *lowerer) isVariable(n *ir.Node) bool {
 
 func (l *lowerer) reduceCall(call *syntax.Call) *ir.Node {
 	args := l.arguments(call, "function", "iterable", "initial?", "/")
-	step := func(acc, x *ir.Node) *ir.Node { return l.callback(args[0], acc, x) }
-	it := l.iterate(args[1])
+	fn, it := l.callbackFirst(args[0], func() *iteration { return l.iterate(args[1]) })
+	step := func(acc, x *ir.Node) *ir.Node { return l.callback(fn, acc, x) }
 	if args[2] != nil {
 		return l.accumulate(it, l.expr(args[2]), step)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
 
 // checkCached refuses a cache that could be told from no cache.
@@ -40,4 +41,22 @@ func (l *lowerer) confusable(p *parameter, t *ir.Type) bool {
 // equalsAnotherType reports whether a value of t equals an int, a str or a tuple without being exactly one.
 func (l *lowerer) equalsAnotherType(t *ir.Type) bool {
 	return t == ir.Bool || t == ir.Float || l.mixin(t) != nil || t.Kind == ir.KRecord && isTuple(t)
+}
+
+// checkCacheOptions refuses an lru_cache(...) that may be given a function to cache in place
+// of a size or, if it runs inside a function, whose arguments may raise.
+func (l *lowerer) checkCacheOptions(call *syntax.Call, nested bool) {
+	for _, e := range l.arguments(call, "maxsize?", "typed?") {
+		if e == nil {
+			continue
+		}
+		_, lambda := e.(*syntax.Lambda)
+		_, function := l.staticIfAny(e).(*function)
+		if !nested && !lambda && !function && l.classOf(e) == nil {
+			continue
+		}
+		if n := l.expr(e); !total(n) || !n.Type.Widens(ir.UnionOf(ir.Int, ir.Bool, ir.None)) {
+			panic(l.refusal("unsupported-cache", "pass a number or None", "this option of the cache is not modelled"))
+		}
+	}
 }

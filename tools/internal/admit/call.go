@@ -17,6 +17,9 @@ func (l *lowerer) call(call *syntax.Call) *ir.Node {
 			return n
 		}
 	}
+	if word := closure.Dotted(call.Func); l.clause != nil && isContractWord(word) && l.external(call.Func) != "contract."+word && l.unit.origin != ir.Prelude {
+		panic(l.refusal("contract-malformed", "rename yours", "`%s` is both your name and a word of contracts", word))
+	}
 	switch callee := l.static(call.Func).(type) {
 	case library:
 		return l.callLibrary(string(callee), call)
@@ -78,6 +81,9 @@ func (l *lowerer) inline(lambda *syntax.Lambda, call *syntax.Call) *ir.Node {
 			panic(l.refusal("unsupported-walrus", "use a def", "`:=` in a lambda is not modelled"))
 		}
 	})
+	if len(params) == 0 {
+		return l.within(nil, func() *ir.Node { return l.expr(lambda.Body) })
+	}
 	targets := make([]syntax.Expr, len(params))
 	for i, p := range params {
 		targets[i] = &syntax.Name{ID: p.name}
@@ -169,6 +175,9 @@ func (l *lowerer) withArguments(recv *ir.Node, call *syntax.Call, lower func(i i
 	for i, a := range args {
 		values[i] = a.value
 	}
+	if len(call.Args) == 1 && hasStarred(call.Args) {
+		l.checkLateUnpacking(call, values[len(values)-len(call.Keywords)-1:])
+	}
 	return l.with(values, func(values []*ir.Node) *ir.Node {
 		var spread []argument
 		for i, a := range args {
@@ -182,6 +191,16 @@ func (l *lowerer) withArguments(recv *ir.Node, call *syntax.Call, lower func(i i
 		}
 		return body(spread)
 	})
+}
+
+// checkLateUnpacking refuses `f(*e, k=v)` if it matters that Python iterates e only after it has evaluated v.
+func (l *lowerer) checkLateUnpacking(call *syntax.Call, values []*ir.Node) {
+	star, lazy := values[0], l.isLazy(call.Args[0].(*syntax.Starred).Value)
+	for _, v := range values[1:] {
+		if l.disturbs(v, star) || lazy && (l.disturbs(star, v) || !total(v) && (!quiet(star) || !l.readsOnly(star))) {
+			panic(l.refusal("unsupported-evaluation-order", "make a list first", "the keywords are evaluated before what follows `*` is iterated"))
+		}
+	}
 }
 
 // starred lowers the e of *e to a tuple.
@@ -313,7 +332,7 @@ func (l *lowerer) arguments(call *syntax.Call, names ...string) []syntax.Expr {
 	}
 	out, last := make([]syntax.Expr, len(params)), -1
 	for i, token := range tokens {
-		if out[i] = written[token]; token == nil || inert(out[i]) {
+		if out[i] = written[token]; token == nil || inert(out[i], call) {
 			continue
 		}
 		if token.N < last {
@@ -324,10 +343,17 @@ func (l *lowerer) arguments(call *syntax.Call, names ...string) []syntax.Expr {
 	return out
 }
 
-func inert(e syntax.Expr) bool {
-	switch e.(type) {
-	case *syntax.Constant, *syntax.Lambda, *syntax.Name:
+// inert reports whether it cannot matter when the argument e of call is evaluated.
+func inert(e syntax.Expr, call *syntax.Call) bool {
+	switch e := e.(type) {
+	case *syntax.Constant, *syntax.Lambda:
 		return true
+	case *syntax.Name:
+		kept := true
+		for _, k := range call.Keywords {
+			closure.Stores(k.Value, func(name string, _ syntax.Node) { kept = kept && name != e.ID })
+		}
+		return kept
 	}
 	return false
 }

@@ -79,8 +79,10 @@ func (l *lowerer) defineClass(g *global, def *syntax.ClassDef) entity {
 		c.members[c.mangle(name)] = &global{Binding: b, unit: l.unit, owner: c}
 	}
 	for _, s := range def.Body {
-		if m, ok := s.(*syntax.FunctionDef); ok && len(m.DecoratorList) == 1 && closure.Dotted(m.DecoratorList[0]) == m.Name+".setter" {
-			c.setters[c.mangle(m.Name)] = &global{Binding: &closure.Binding{Name: m.Name, Stmt: m}, unit: l.unit, owner: c}
+		if m, ok := s.(*syntax.FunctionDef); ok && len(m.DecoratorList) > 0 && closure.Dotted(m.DecoratorList[0]) == m.Name+".setter" {
+			if delete(c.setters, c.mangle(m.Name)); len(m.DecoratorList) == 1 {
+				c.setters[c.mangle(m.Name)] = &global{Binding: &closure.Binding{Name: m.Name, Stmt: m}, unit: l.unit, owner: c}
+			}
 		}
 	}
 	l.inherit(c)
@@ -102,9 +104,28 @@ func (l *lowerer) defineClass(g *global, def *syntax.ClassDef) entity {
 			panic(l.unit.refusal(hook.Stmt, "unsupported-class-hook", "remove it, or move the logic to functions", "`%s` defines `%s`, which changes what its objects are", c.name, name))
 		}
 	}
+	l.checkNamespace(c)
 	l.checkInheritedMethods(c)
 	l.checkImportOrder(def)
 	return c
+}
+
+// checkNamespace refuses a class whose body can bind names without spelling them.
+func (l *lowerer) checkNamespace(c *class) {
+	for _, s := range c.def.Body {
+		syntax.Inspect(s, func(n syntax.Node) bool {
+			switch n.(type) {
+			case *syntax.FunctionDef, *syntax.ClassDef, *syntax.Lambda:
+				return false
+			}
+			call, ok := n.(*syntax.Call)
+			if name, isName := n.(*syntax.Name); isName && name.ID == "__annotations__" ||
+				ok && (closure.Dotted(call.Func) == "exec" || len(call.Args) == 0 && oneOf("locals vars", closure.Dotted(call.Func))) {
+				panic(l.unit.refusal(n, "rebound-name", "assign each member by name", "this may bind any member of `%s`", c.name))
+			}
+			return true
+		})
+	}
 }
 
 func (l *lowerer) inherit(c *class) {
@@ -294,13 +315,16 @@ func (l *lowerer) classMember(c *class, name string) entity {
 		}
 	}
 	g := l.inherited(c, name)
-	if g != nil {
-		_, isField := g.Stmt.(*syntax.AnnAssign)
-		if isField = isField && (c.kind == tupleClass || g.owner.options["slots"]); !isField || isClassVar(g.Stmt.(*syntax.AnnAssign)) {
-			return l.classGlobal(g)
-		}
+	if g != nil && !g.isSlot() {
+		return l.classGlobal(g)
 	}
 	panic(l.refusal("unsupported-attribute", "", "the class attribute `%s.%s` is not modelled", c.name, name))
+}
+
+// isSlot reports whether the member g is a field whose class holds a descriptor in place of its default.
+func (g *global) isSlot() bool {
+	field, ok := g.Stmt.(*syntax.AnnAssign)
+	return ok && (g.owner.kind == tupleClass || g.owner.options["slots"]) && !isClassVar(field)
 }
 
 // known is a value that a class has by the way it is made, such as a member of an enumeration.

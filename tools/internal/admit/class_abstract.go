@@ -34,7 +34,11 @@ func (l *lowerer) abstractness(c *class) (most abstractness) {
 		closure.Statements(k.def.Body, func(s syntax.Stmt) {
 			closure.Stores(s, func(name string, _ syntax.Node) {
 				if winner, _ := c.find(k.mangle(name)); winner != nil && winner.owner == k {
-					most = max(most, l.memberAbstractness(k, s))
+					member := l.memberAbstractness(k, s)
+					if def, ok := s.(*syntax.FunctionDef); winner.Unstable != "" || ok && closure.Decorated(def, "overload") {
+						member = min(member, maybeAbstract) // another statement may replace it
+					}
+					most = max(most, member)
 				}
 			})
 		})

@@ -10,6 +10,7 @@ package admit
 import (
 	"slices"
 
+	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -43,7 +44,7 @@ func (l *lowerer) generatorOf(e syntax.Expr) *generator {
 	step := g.step
 	g.step = func(element *ir.Node, f fold) *ir.Node {
 		n := step(element, f)
-		if mayStop(n) {
+		if l.mayStop(n) {
 			panic(l.refusal("unsupported-iterator", "use a list comprehension", "a StopIteration here would not reach the caller as it is"))
 		}
 		return n
@@ -52,16 +53,28 @@ func (l *lowerer) generatorOf(e syntax.Expr) *generator {
 }
 
 // mayStop reports whether n, or what it calls, names StopIteration as something raised.
-func mayStop(n *ir.Node) bool {
+func (l *lowerer) mayStop(n *ir.Node) bool {
 	stop := ir.Builtin("StopIteration")
 	raises := func(m *ir.Node) bool {
 		return m.Op != ir.Handler && slices.ContainsFunc(m.Classes, func(c *ir.Class) bool { return c.Extends(stop) })
 	}
 	return n.Any(func(m *ir.Node) bool {
 		return raises(m) || m.Op == ir.Call && m.Func.Origin != ir.Prelude && slices.ContainsFunc(ir.Closure(m.Func), func(f *ir.Func) bool {
+			if in := l.s.instances[f]; in.busy && spellsStop(in.fn.def) {
+				return true
+			}
 			return slices.ContainsFunc(f.Roots(), func(root *ir.Node) bool { return root.Any(raises) })
 		})
 	})
+}
+
+// spellsStop is mayStop for a function that has no body yet.
+func spellsStop(def *syntax.FunctionDef) (found bool) {
+	syntax.Walk(def, func(n syntax.Node) {
+		call, ok := n.(*syntax.Call)
+		found = found || closure.Dotted(n) == "StopIteration" || ok && closure.Dotted(call.Func) == "next" && len(call.Args) == 1
+	})
+	return found
 }
 
 func (l *lowerer) loopsIn(e syntax.Expr) *generator {
@@ -94,7 +107,7 @@ func (l *lowerer) clauses(loops []*syntax.Comprehension, element func() *ir.Node
 	return &generator{
 		source: func() *iteration { return l.iterate(loop.Iter) },
 		step: func(item *ir.Node, f fold) *ir.Node {
-			return l.bindIn(loop.Target, item, func() *ir.Node {
+			return l.bindLoop(loop, inner, item, func() *ir.Node {
 				cond := ir.NewBool(true)
 				for _, test := range loop.Ifs {
 					cond = and(cond, l.assume(test))
@@ -115,6 +128,24 @@ func (l *lowerer) clauses(loops []*syntax.Comprehension, element func() *ir.Node
 	}
 }
 
+// bindLoop is bindIn for one loop of a comprehension. All the loops share one scope,
+// so a name that an inner one binds is unassigned here, or left from an earlier step.
+func (l *lowerer) bindLoop(loop *syntax.Comprehension, inner []*syntax.Comprehension, item *ir.Node, body func() *ir.Node) *ir.Node {
+	later := map[string]*binding{}
+	for _, next := range inner {
+		closure.Stores(next.Target, func(name string, _ syntax.Node) {
+			later[name] = &binding{static: unusable("a later `for` of this comprehension binds it")}
+		})
+	}
+	closure.Stores(loop.Target, func(name string, _ syntax.Node) { delete(later, name) })
+	return l.bindIn(loop.Target, item, func() *ir.Node {
+		if len(later) == 0 {
+			return body()
+		}
+		return l.within(later, body)
+	})
+}
+
 func (l *lowerer) mapGenerator(call *syntax.Call) *generator {
 	if len(call.Args) < 2 || len(call.Keywords) > 0 || hasStarred(call.Args) {
 		panic(l.refusal("unsupported-call", "", "map() takes a function and iterables, by position"))
@@ -123,44 +154,51 @@ func (l *lowerer) mapGenerator(call *syntax.Call) *generator {
 	if len(es) > 1 {
 		return l.starGenerator(fn, func() *iteration { return l.iterateZip(&syntax.Call{Span: call.Span, Func: call.Func, Args: es}) })
 	}
+	return l.applying(fn, func() *iteration { return l.iterate(es[0]) }, func(fn syntax.Expr, x *ir.Node, f fold) *ir.Node {
+		return l.with1(x, func(x *ir.Node) *ir.Node { return f.yield(l.callback(fn, x)) })
+	})
+}
+
+// applying returns the loop of a built-in that takes a callable and then iterables.
+func (l *lowerer) applying(fn syntax.Expr, source func() *iteration, step func(fn syntax.Expr, x *ir.Node, f fold) *ir.Node) *generator {
+	var held syntax.Expr
 	return &generator{
-		source: func() *iteration { return l.iterate(es[0]) },
-		step: func(x *ir.Node, f fold) *ir.Node {
-			return l.with1(x, func(x *ir.Node) *ir.Node { return f.yield(l.callback(fn, x)) })
+		source: func() (it *iteration) {
+			held, it = l.callbackFirst(fn, source)
+			return it
 		},
+		step: func(x *ir.Node, f fold) *ir.Node { return step(held, x, f) },
 	}
 }
 
 // starGenerator calls fn on the fields of each tuple of source.
 func (l *lowerer) starGenerator(fn syntax.Expr, source func() *iteration) *generator {
-	return &generator{source: source, step: func(row *ir.Node, f fold) *ir.Node {
+	return l.applying(fn, source, func(fn syntax.Expr, row *ir.Node, f fold) *ir.Node {
 		if row.Type != ir.Never && !isTuple(row.Type) {
 			panic(l.refusal("unsupported-call", "", "the arguments must be a tuple of fixed length, not a %s", row.Type))
 		}
 		return l.withFields(row, func(args []*ir.Node) *ir.Node { return f.yield(l.callback(fn, args...)) })
-	}}
+	})
 }
 
 func (l *lowerer) filterGenerator(call *syntax.Call, wanted bool) *generator {
 	args := l.arguments(call, "function", "iterable", "/")
-	return &generator{
-		source: func() *iteration { return l.iterate(args[1]) },
-		step: func(x *ir.Node, f fold) *ir.Node {
-			return l.with1(x, func(x *ir.Node) *ir.Node {
-				test := x
-				if !isNoneLiteral(args[0]) {
-					test = l.callback(args[0], x)
-				} else if wanted && x.Type != ir.None {
-					x = x.As(ir.UnionOf(slices.DeleteFunc(slices.Clone(x.Type.Members()), func(m *ir.Type) bool { return m == ir.None })...))
-				}
-				if test = l.truth(test); !wanted {
-					test = not(test)
-				}
-				return f.when(test, f.yield(x), true)
-			})
-		},
-		shape: loopShape{filtered: true},
-	}
+	g := l.applying(args[0], func() *iteration { return l.iterate(args[1]) }, func(fn syntax.Expr, x *ir.Node, f fold) *ir.Node {
+		return l.with1(x, func(x *ir.Node) *ir.Node {
+			test := x
+			if !isNoneLiteral(fn) {
+				test = l.callback(fn, x)
+			} else if wanted && x.Type != ir.None {
+				x = x.As(ir.UnionOf(slices.DeleteFunc(slices.Clone(x.Type.Members()), func(m *ir.Type) bool { return m == ir.None })...))
+			}
+			if test = l.truth(test); !wanted {
+				test = not(test)
+			}
+			return f.when(test, f.yield(x), true)
+		})
+	})
+	g.shape.filtered = true
+	return g
 }
 
 // run folds the elements of g.

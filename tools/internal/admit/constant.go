@@ -60,6 +60,13 @@ func (g *global) aliasedType() syntax.Expr {
 	return g.soleValue()
 }
 
+// inStatement returns a lowerer for the statement that binds g.
+func (s *Session) inStatement(g *global) *lowerer {
+	l := s.lowerer(g.unit, g.Stmt, &g.needs)
+	l.class = g.owner
+	return l
+}
+
 // defineValue returns the meaning of an assigned name.
 func (l *lowerer) defineValue(g *global) entity {
 	switch e := g.soleValue().(type) {
@@ -68,7 +75,9 @@ func (l *lowerer) defineValue(g *global) entity {
 			return l.function(g, lambdaDef(g.Name, e))
 		}
 	case *syntax.Name, *syntax.Attribute:
-		switch meaning := l.static(e).(type) {
+		meaning := l.static(e)
+		l.checkImportOrder(g.Stmt)
+		switch meaning := meaning.(type) {
 		case *module, *class, *typeVar, *newType, logger:
 			return meaning
 		case library, *function:
@@ -101,8 +110,8 @@ func (l *lowerer) constantValue(c *constant) *ir.Node {
 		panic(l.refusal("cyclic-definition", "", "`%s` is defined in terms of itself", c.Name))
 	}
 	if c.value == nil && c.why == nil {
-		top := l.s.lowerer(c.unit, c.Stmt, &c.needs)
-		top.class, c.doing = c.owner, true
+		top := l.s.inStatement(c.global)
+		c.doing = true
 		c.why = top.guard(func() { c.value = top.compute(c) })
 		c.doing = false
 	}
@@ -149,13 +158,15 @@ func (l *lowerer) compute(c *constant) *ir.Node {
 			n = as(n, image(n.Type, hint))
 		}
 	}
-	var last syntax.Node = c.Stmt
+	first := c.Stmt // the earliest statement that n runs
 	if holdsMutable(n.Type) && c.owner == nil && c.soleValue() != nil && slices.Contains(c.unit.tree.Body, c.Stmt) && c.unit.origin != ir.Prelude {
-		if c.builders = l.s.builders(c, n.Type); c.builders != nil {
-			n, last = l.build(c), c.builders[len(c.builders)-1]
+		if builders := l.s.builders(c, n.Type); builders != nil {
+			l.checkImportOrder(c.Stmt)
+			c.builders = builders
+			n, first = l.build(c), builders[slices.IndexFunc(builders, func(s syntax.Stmt) bool { return s != c.Stmt })]
 		}
 	}
-	value := l.evaluate(n, last)
+	value := l.evaluate(n, first)
 	if holdsMutable(value.Type) {
 		value.Name = c.unit.module.Name + "." + c.Name
 		c.value = value
@@ -226,6 +237,12 @@ func (l *lowerer) constant(n *ir.Node) (ir.Value, bool) {
 	}) {
 		return nil, false
 	}
+	n.Walk(func(m *ir.Node) bool {
+		if m.Op == ir.Const && m.Name != "" && l.inst != nil {
+			add(&l.inst.f.Folded, m)
+		}
+		return true
+	})
 	out := eval.Expr(n, eval.Options{Python: l.s.python, Steps: foldSteps})
 	return out.Value, out.Kind == eval.Returned && !out.Varied
 }
@@ -234,7 +251,11 @@ func (l *lowerer) constant(n *ir.Node) (ir.Value, bool) {
 func (l *lowerer) entityValue(meaning entity, name string) *ir.Node {
 	switch meaning := meaning.(type) {
 	case *constant:
-		return l.constantValue(meaning)
+		value := l.constantValue(meaning)
+		if meaning.owner != nil && l.hasDunder(value.Type, "__get__") {
+			panic(l.refusal("unsupported-class-hook", "use a property", "`%s` is a descriptor", meaning.Name))
+		}
+		return value
 	case known:
 		value := *meaning.value
 		return &value

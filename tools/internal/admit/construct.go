@@ -120,7 +120,7 @@ func (l *lowerer) assemble(c *class, t *ir.Type, given func(name string) *ir.Nod
 		case a.factory != nil:
 			in := l.s.inClass(a.owner, c)
 			in.span = spanOf(a.at)
-			value = in.apply(a.factory)
+			value = in.callback(a.factory)
 		default:
 			panic(l.refusal("unsupported-init", "assign every attribute on every path, before self is used", "the attribute `%s` of `%s` is not assigned here", a.name, c.name))
 		}

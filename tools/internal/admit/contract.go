@@ -115,7 +115,7 @@ func (l *lowerer) lowerContract(def *syntax.FunctionDef, u *unit) {
 	if in.partial {
 		return
 	}
-	l.requireLiterals()
+
 	names := map[string]*binding{}
 	for _, p := range f.Params {
 		names[p.Var.Name] = standIn(p.Var.Load())
@@ -123,6 +123,7 @@ func (l *lowerer) lowerContract(def *syntax.FunctionDef, u *unit) {
 	if in.fn.kind == classMethod {
 		names[in.fn.params[0].name] = &binding{static: in.class}
 	}
+	declared := l.frame
 	l.unit, l.scope = u, l.scope.parent // the body's locals do not hide globals here
 	l.within(names, func() *ir.Node {
 		for _, c := range def.Clauses {
@@ -131,24 +132,8 @@ func (l *lowerer) lowerContract(def *syntax.FunctionDef, u *unit) {
 		return nil
 	})
 	l.keepInvariant()
-}
-
-// requireLiterals adds a requires for each parameter whose annotation lists its values.
-func (l *lowerer) requireLiterals() {
-	in := l.inst
-	for i, p := range in.fn.explicit() {
-		if v := in.f.Params[i].Var; in.f.Contract || in.declared {
-			l.span = spanOf(p.at)
-			cond := l.literalFields(v.Load())
-			if p.shape.has(literalForm) && !p.shape.has(unknownForm) && l.resolve(p.shape, in.typeArgs) == v.Type {
-				cond = and(l.restriction(p.shape, v.Load(), in.typeArgs), cond)
-			}
-			if cond.Op != ir.Const && (in.f.Contract || l.s.options.Opaque) {
-				cond.Pos = l.pos()
-				in.f.Requires = append(in.f.Requires, &ir.Clause{Expr: cond, Text: p.name + " has a value that its annotation lists"})
-			}
-		}
-	}
+	l.frame = declared
+	l.requireLiterals()
 }
 
 func (l *lowerer) functionClause(c *syntax.Clause, def *syntax.FunctionDef) {

@@ -73,9 +73,9 @@ func (l *lowerer) plain(t *ir.Type) bool {
 	})
 }
 
-// mixes reports whether one of two types is an IntEnum or a StrEnum, whose members may equal the other's values.
+// mixes reports whether one of two types is an IntEnum, a StrEnum or a type variable, whose values may equal the other's values.
 func (l *lowerer) mixes(a, b *ir.Type) bool {
-	return a != b && a != ir.None && b != ir.None && (l.mixin(a) != nil || l.mixin(b) != nil)
+	return a != b && a != ir.None && b != ir.None && (l.mixin(a) != nil || l.mixin(b) != nil || l.isAny(a) || l.isAny(b))
 }
 
 // unmixed returns a member of an IntEnum or a StrEnum as its value, and anything else as it is.
@@ -130,6 +130,7 @@ func (l *lowerer) equalMembers(a, b *ir.Node, inside bool) *ir.Node {
 		return l.equalObjects(a, b, inside)
 	}
 	if l.mixes(s, t) {
+		l.checkParticular(s, t)
 		return l.with2(l.unmixed(a), l.unmixed(b), l.equal)
 	}
 	switch common := l.commonPlain(s, t); {

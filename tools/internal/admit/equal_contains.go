@@ -30,7 +30,11 @@ func (l *lowerer) contains(item *ir.Node, container syntax.Expr) *ir.Node {
 		panic(l.refusal("unsupported-operator", "use isinstance, or compare values", "what `in` means for an enumeration depends on the version of Python"))
 	}
 	if l.isFused(container) {
-		return l.among(l.iterate(container), item)
+		it := l.iterate(container)
+		if !l.isLazy(container) && (it.view == "keys" || it.view == "items") {
+			l.requireHashable(item.Type)
+		}
+		return l.among(it, item)
 	}
 	return l.split(l.expr(container), func(c *ir.Node) *ir.Node { return l.containsValue(c, item) })
 }

@@ -76,7 +76,8 @@ func (l *lowerer) orderRecords(op syntax.Operator, a, b *ir.Node) *ir.Node {
 			return result
 		}
 	}
-	if isObject(b.Type) && (b.Type == a.Type || !isObject(a.Type)) {
+	// An int or str answers for itself, so the mirrored method of a member that is one may not be asked.
+	if isObject(b.Type) && l.mixin(b.Type) == nil && (b.Type == a.Type || !isObject(a.Type)) {
 		if result := l.dunder(b, comparisonMethod(mirroredComparison(op)), a); result != nil {
 			return result
 		}

@@ -41,7 +41,10 @@ func (l *lowerer) exceptionClasses(e syntax.Expr) (classes []*ir.Class) {
 	if c, ok := l.static(e).(*constant); ok && c.soleValue() != nil && !c.doing {
 		c.doing = true
 		defer func() { c.doing = false }()
-		return l.s.lowerer(c.unit, c.Stmt, &c.needs).exceptionClasses(c.soleValue())
+		top := l.s.inStatement(c.global)
+		classes = top.exceptionClasses(c.soleValue())
+		top.checkImportOrder(c.Stmt)
+		return classes
 	}
 	if tuple, ok := e.(*syntax.Tuple); ok && len(tuple.Elts) > 0 {
 		for _, elt := range tuple.Elts {
@@ -167,6 +170,9 @@ func (l *lowerer) guarded(lower func() *ir.Node) (*ir.Node, env) {
 func (l *lowerer) try(s *syntax.Try) *ir.Node {
 	if s.IsStar {
 		panic(l.refusal("unsupported-exception", "use plain except clauses", "exception groups are not modelled"))
+	}
+	if l.inst.fn.generator {
+		l.checkAbandonable(s)
 	}
 	if len(s.Finalbody) == 0 {
 		return l.tryExcept(s)

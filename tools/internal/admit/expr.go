@@ -2,6 +2,7 @@ package admit
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
@@ -259,8 +260,16 @@ func (l *lowerer) assignWalrus(e *syntax.NamedExpr) *ir.Node {
 		panic(l.refusal("unsupported-walrus", "repeat the expression", "`:=` is not admitted here"))
 	}
 	value := l.anyExpr(e.Value)
-	if l.depth == 0 || l.env == nil {
-		return l.bind(e.Target, value)
+	if l.env == nil {
+		return value
+	} else if l.depth == 0 {
+		before := l.binding(l.env, x)
+		assign := l.bind(e.Target, value)
+		if l.env != nil && before.view != ir.Unbound && l.statementReads(x) {
+			// An expression may be lowered more than once, and what it reads first must then still be right.
+			l.set(x, l.mergeBindings(before, l.binding(l.env, x)))
+		}
+		return assign
 	}
 	if x.stores > 1 || l.entries[x] != nil && l.entries[x].view != ir.Unbound {
 		panic(l.refusal("unsupported-walrus", "write the comprehension as a loop", "`%s` is assigned both inside and outside a comprehension", x.name))
@@ -271,4 +280,21 @@ func (l *lowerer) assignWalrus(e *syntax.NamedExpr) *ir.Node {
 	assign := l.assign(x, e.Target.Span, value, nil)
 	l.inner[assign.Var] = true
 	return assign
+}
+
+// statementReads reports whether the statement being lowered may read a local, apart from its blocks.
+func (l *lowerer) statementReads(x *local) (found bool) {
+	captured := false
+	for _, fn := range l.nested {
+		captured = captured || slices.Contains(fn.free(), x)
+	}
+	syntax.Inspect(l.current, func(n syntax.Node) bool {
+		if use, ok := n.(*syntax.Name); ok && use.Ctx == syntax.Load {
+			read := l.scope.lookup(use.ID)
+			found = found || read == x || captured && read != nil && l.binding(l.env, read).static != nil
+		}
+		_, block := n.(syntax.Stmt)
+		return !block || n == syntax.Node(l.current)
+	})
+	return found
 }

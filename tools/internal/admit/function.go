@@ -23,6 +23,7 @@ type function struct {
 	scope *scope    // the names around it
 
 	generator bool
+	builds    bool   // it is the top-level statements that fill a table
 	cached    bool   // by functools.lru_cache
 	native    string // in the prelude
 	spelling  string
@@ -71,11 +72,23 @@ func (l *lowerer) function(g *global, def *syntax.FunctionDef) *function {
 		fn.name, fn.kind, fn.scope = c.name+"."+def.Name, method, c.scope
 	}
 	l.decorate(fn)
+	if fn.kind == method && def.Name == "__new__" {
+		fn.kind = staticMethod
+	} else if fn.kind == method && closure.TakesClass(def) {
+		fn.kind = classMethod
+	}
 	if stub := l.unit.module.stub; stub != nil && l.unit.origin == ir.User {
 		if stub.fault != nil {
 			panic(stub.fault)
 		}
 		fn.stub = declaration(stub.tree.Body, fn.name)
+		if fn.stub != nil {
+			eachDef(stub.tree.Body, "", func(name string, other *syntax.FunctionDef, _ []*syntax.ClassDef) {
+				if name == fn.name && other != fn.stub && optsIn(other) {
+					panic(stub.refusal(other, "stub-mismatch", "put all its clauses on one def", "the stub gives `%s` two contracts", name))
+				}
+			}, nil)
+		}
 	}
 	return fn
 }
@@ -83,7 +96,7 @@ func (l *lowerer) function(g *global, def *syntax.FunctionDef) *function {
 // declaration returns the def of a qualified name, or nil.
 func declaration(body []syntax.Stmt, name string) (found *syntax.FunctionDef) {
 	eachDef(body, "", func(qualified string, def *syntax.FunctionDef, _ []*syntax.ClassDef) {
-		if qualified == name && (found == nil || len(def.Clauses) > 0) {
+		if qualified == name && (found == nil || optsIn(def)) {
 			found = def
 		}
 	}, nil)
@@ -127,11 +140,14 @@ func (l *lowerer) decorate(fn *function) {
 		_ = catch(func() { name = l.external(head) }) // whatever else it is, it is refused below
 		kinds := map[string]functionKind{"staticmethod": staticMethod, "classmethod": classMethod, "property": property}
 		switch {
-		case kinds[name] != plainFunction && fn.kind == method && call == nil:
+		case kinds[name] != plainFunction && fn.kind == method && call == nil && !fn.cached && !fn.isInit():
 			fn.kind = kinds[name]
 		case slices.Contains([]string{"abc.abstractmethod", "typing.final", "typing.override", "typing.no_type_check"}, name) && call == nil:
-		case name == "functools.cache" && call == nil, name == "functools.lru_cache":
+		case (name == "functools.cache" && call == nil || name == "functools.lru_cache") && !fn.isInit():
 			fn.cached = true
+			if call != nil {
+				l.checkCacheOptions(call, fn.outer != nil)
+			}
 		default:
 			panic(l.refusal("unsupported-decorator", "move the logic to an undecorated function, and put the contract there", "the decorator `@%s` may change what `%s` does", syntax.Unparse(head), fn.name))
 		}
@@ -201,7 +217,7 @@ func (s *Session) around(fn *function, u *unit) *lowerer {
 		owner = owner.outer.fn
 	}
 	l := s.lowerer(u, fn.def, &owner.global.needs)
-	l.class, l.scope = owner.class, fn.scope
+	l.class, l.scope, l.inMethod = owner.class, fn.scope, fn.outer != nil
 	l.declare(typeParams(u, fn.def.TypeParams))
 	return l
 }

@@ -8,23 +8,26 @@ package admit
 import (
 	"slices"
 
+	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
 
-func isGenerator(def *syntax.FunctionDef) (yields bool) {
-	for _, s := range def.Body {
+func isGenerator(def *syntax.FunctionDef) bool { return yields(def.Body) }
+
+func yields(body []syntax.Stmt) (found bool) {
+	for _, s := range body {
 		syntax.Inspect(s, func(n syntax.Node) bool {
 			switch n.(type) {
 			case *syntax.Yield, *syntax.YieldFrom:
-				yields = true
+				found = true
 			case *syntax.FunctionDef, *syntax.Lambda:
 				return false
 			}
-			return !yields
+			return !found
 		})
 	}
-	return yields
+	return found
 }
 
 // generatorBody lowers the body of a generator function.
@@ -32,7 +35,8 @@ func (l *lowerer) generatorBody(def *syntax.FunctionDef) *ir.Node {
 	if l.yielded == nil {
 		l.yielded = &local{name: "yielded", stores: 2}
 	}
-	if _, taken := l.scope.names["yielded"]; !taken {
+	isName := func(m *closure.Mention) bool { _, ok := m.Node.(*syntax.Name); return ok }
+	if _, taken := l.scope.names["yielded"]; !taken && !slices.ContainsFunc(closure.Mentions(def)["yielded"], isName) {
 		l.scope.names["yielded"] = l.yielded // for invariants
 	}
 	start := l.assign(l.yielded, def.Span, ir.New(ir.MakeSeq, ir.ListOf(ir.Never)), l.inst.f.Result.Type)
@@ -40,7 +44,24 @@ func (l *lowerer) generatorBody(def *syntax.FunctionDef) *ir.Node {
 	if slices.ContainsFunc(body.Escapes(nil), func(e ir.Exception) bool { return e.Class.Extends(ir.Builtin("StopIteration")) }) {
 		panic(l.refusal("unsupported-yield", "return instead", "StopIteration may be raised inside this generator"))
 	}
-	return body
+	if !body.Any(func(n *ir.Node) bool { return n.Op == ir.Call && n.Func != l.inst.f && l.mayStop(n) }) {
+		return body
+	}
+	stopped := &ir.Node{Op: ir.Handler, Type: ir.Never, Classes: []*ir.Class{ir.Builtin("StopIteration")}, Args: []*ir.Node{
+		ir.NewStuck("lazy-evaluation", "StopIteration may be raised inside this generator"),
+	}}
+	return l.sequence([]*ir.Node{ir.New(ir.Try, ir.None, body, ir.NewNone(), stopped)})
+}
+
+// checkAbandonable refuses a try statement that would run code if the generator were dropped at a yield inside it.
+func (l *lowerer) checkAbandonable(s *syntax.Try) {
+	closes := func(h *syntax.ExceptHandler) bool {
+		return h.Type == nil || ir.Builtin("GeneratorExit").Extends(l.exceptionClasses(h.Type)...)
+	}
+	guarded := []syntax.Stmt{&syntax.Try{Body: s.Body, Handlers: s.Handlers, Orelse: s.Orelse}}
+	if len(s.Finalbody) > 0 && yields(guarded) || yields(s.Body) && slices.ContainsFunc(s.Handlers, closes) {
+		panic(l.refusal("unsupported-yield", "move the yield out of the try statement", "what this runs when the generator is closed early is not modelled"))
+	}
 }
 
 // yield lowers the statement `yield e` or `yield from e`.
@@ -112,14 +133,14 @@ func (l *lowerer) runEarly(n *ir.Node, call *syntax.Call) *ir.Node {
 	if l.consumed != call {
 		panic(l.storedIterator("the generator that `" + f.Name + "` returns"))
 	}
-	if !f.Pure() {
-		panic(l.refusal("unsupported-yield", "build and return a list", "the generator `%s` changes an argument", f.Name))
-	}
+
 	items := temp(n.Type)
 	early := &ir.Node{Op: ir.Handler, Type: ir.None, Args: []*ir.Node{
 		ir.NewStuck("lazy-evaluation", "the generator `"+f.Name+"` may raise, and when it would is not modelled"),
 	}}
+	unfinished := false
 	for _, g := range ir.Closure(f) {
+		unfinished = unfinished || l.s.instances[g].busy
 		if g.Origin == ir.Assumed || g.Origin == ir.Opaque {
 			panic(l.refusal("unsupported-yield", "build and return a list", "the generator `%s` runs code that is not modelled", f.Name))
 		}
@@ -130,11 +151,10 @@ func (l *lowerer) runEarly(n *ir.Node, call *syntax.Call) *ir.Node {
 			return true
 		})
 	}
-	if early.Classes == nil && !l.s.instances[f].busy {
-		return n
-	}
-	if l.s.instances[f].busy {
+	if unfinished {
 		early.Classes = []*ir.Class{ir.Builtin("BaseException")}
+	} else if early.Classes == nil {
+		return n
 	}
 	return ir.NewBlock(ir.New(ir.Try, ir.None, items.Assign(n), ir.NewNone(), early), items.Load())
 }

@@ -142,10 +142,13 @@ func (fn *function) explicit() []*parameter {
 func (fn *function) isInit() bool { return fn.kind == method && fn.def.Name == "__init__" }
 
 // declaredRequest returns the request for fn at the types of its annotations.
-func (s *Session) declaredRequest(fn *function) request {
+func (s *Session) declaredRequest(fn *function) request { return s.requestAt(fn, bindings{}) }
+
+// requestAt is declaredRequest where some type variables are already bound.
+func (s *Session) requestAt(fn *function, typeArgs bindings) request {
 	s.signature(fn)
 	l := s.around(fn, fn.unit)
-	r := request{declared: true, typeArgs: bindings{}}
+	r := request{declared: true, typeArgs: typeArgs}
 	if fn.kind == classMethod || fn.isInit() {
 		r.class = fn.class
 	}
@@ -235,6 +238,9 @@ func (l *lowerer) lowerFunction() {
 	if fn.cached {
 		l.checkCached()
 	}
+	if fn.generator && !in.f.Pure() {
+		panic(l.refusal("unsupported-yield", "build and return a list", "the generator `%s` changes an argument", fn.name))
+	}
 }
 
 // isTrigger marks a lemma, whose body matters only to its own proof.
@@ -255,6 +261,9 @@ func (in *instance) assume(why *diag.Diagnostic) {
 func (l *lowerer) resultType() {
 	in := l.inst
 	fn := in.fn
+	if fn.unit.origin != ir.Prelude && slices.ContainsFunc(in.f.Params, func(p *ir.Param) bool { return p.Var.Type.Contains(isRecord) }) {
+		l.sample(fn.result, in.typeArgs) // a variable that no argument has bound may be that of its class
+	}
 	switch sh := fn.result; {
 	case fn.isInit():
 		if in.infers = in.partial; !in.partial {
@@ -389,6 +398,8 @@ func (l *lowerer) leave(value *ir.Node, what string) *ir.Node {
 	}
 	if !in.infers {
 		value = l.asAnnotated(value, result.Type)
+	} else if value = l.roughlyDeclared(value, what); value.Type == ir.Never {
+		return value
 	} else {
 		if result.Type = join(result.Type, value.Type); len(result.Type.Key()) > maxTypeKey {
 			panic(l.unstableTypes())
@@ -410,6 +421,42 @@ func (l *lowerer) leave(value *ir.Node, what string) *ir.Node {
 		})
 	}
 	return ir.New(ir.Return, ir.Never, out)
+}
+
+// roughlyDeclared holds a contract's result to as much of its annotation as is known, where the whole is not modelled.
+func (l *lowerer) roughlyDeclared(value *ir.Node, what string) *ir.Node {
+	fn := l.inst.fn
+	if !l.inst.f.Contract || fn.isInit() || fn.unit.origin == ir.Prelude {
+		return value
+	}
+	wrong := filter(value.Type, func(t *ir.Type) bool {
+		return !isUnseen(t) && !slices.ContainsFunc(fn.result.alternatives(), func(sh *shape) bool { return l.mayDescribe(sh, t) })
+	})
+	if wrong == ir.Never {
+		return value
+	}
+	why := l.refusal("type-mismatch", "return a value of the declared type, or widen the annotation", "%s is %s, which the annotation excludes", what, wrong)
+	if wrong == value.Type {
+		l.misfit = cmp.Or(l.misfit, why)
+	}
+	return l.with1(value, func(n *ir.Node) *ir.Node {
+		return choose(is(n, wrong), stuck(why), narrowed(n, without(n.Type, wrong)))
+	})
+}
+
+// mayDescribe reports whether the outermost class of t may be one that sh, which is no union, stands for.
+func (l *lowerer) mayDescribe(sh *shape, t *ir.Type) bool {
+	switch sh.form {
+	case exactForm, literalForm:
+		return t == sh.typ
+	case containerForm:
+		return t.Kind == sh.typ.Kind || familyOf(t) == tupleFamily && familyOf(sh.typ) == tupleFamily
+	case abstractForm:
+		return t != ir.None && !isNumeric(t)
+	case classForm:
+		return sh.class.protocol || l.s.classes[t].extends(sh.class)
+	}
+	return t != ir.None || sh.why == nil || sh.doubtful
 }
 
 // checkPrivateNames refuses a method that spells one variable both as `__x` and as `_C__x`.

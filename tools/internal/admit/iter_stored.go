@@ -32,7 +32,7 @@ func (l *lowerer) storeIterable(name *syntax.Name, e syntax.Expr) *ir.Node {
 			uses++
 		}
 	})
-	if uses > 1 && l.isLazy(e) || runsWith(e, name.ID) {
+	if (uses > 1 || l.inst.fn.builds) && l.isLazy(e) || runsWith(e, name.ID) {
 		panic(l.refusal("unsupported-iterator", "wrap it in list()", "`%s` holds an iterator, which only its first use would see", name.ID))
 	}
 	stored := &storedIterable{expr: e, lazy: l.isLazy(e), self: l.target(name.ID), made: l.frame, in: l.inst}

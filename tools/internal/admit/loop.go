@@ -159,6 +159,16 @@ func (l *lowerer) keeper(s *syntax.For, it *iteration) *keeper {
 	for _, stmt := range s.Body {
 		closure.Stores(stmt, note)
 	}
+	if l.inst.fn.isInit() {
+		syntax.Walk(s, func(n syntax.Node) {
+			self, building := l.self().static.(*building)
+			if a, ok := n.(*syntax.Attribute); ok && building {
+				for name, x := range self.locals {
+					k.rebound[x.name] = k.rebound[x.name] || a.Attr == "__init__" || a.Ctx != syntax.Load && l.mangle(a.Attr) == name
+				}
+			}
+		})
+	}
 	syntax.Walk(s.Iter, func(n syntax.Node) {
 		switch n := n.(type) {
 		case *syntax.Lambda, *syntax.GeneratorExp:

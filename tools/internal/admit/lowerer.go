@@ -16,6 +16,8 @@ type lowerer struct {
 	inst  *instance // nil at the top level
 	class *class    // the class whose body this is in, if any
 	needs *needs    // where to record what the code depends on
+	// inMethod says that, though inst is nil, the names of the class body are out of sight.
+	inMethod bool
 
 	// These last from one pass to the next.
 	defs      map[site]*def
@@ -49,6 +51,7 @@ type pass struct {
 type frame struct {
 	unit    *unit
 	span    syntax.Span
+	current syntax.Stmt // the innermost statement
 	scope   *scope
 	env     env
 	depth   int // of comprehensions and lambdas

@@ -46,6 +46,11 @@ func (l *lowerer) cases(subject *local, cases []*syntax.MatchCase) *ir.Node {
 	}
 	c := cases[0]
 	l.span = spanOf(c.Pattern)
+	closure.Stores(c.Pattern, func(name string, _ syntax.Node) {
+		if countReads(c.Pattern, name) > 0 {
+			panic(l.refusal("unsupported-pattern", "use another name", "this pattern both reads and binds `%s`", name))
+		}
+	})
 	m := l.pattern(c.Pattern, l.read(subject))
 	if !l.readsOnly(m.test) {
 		panic(l.refusal("unsupported-pattern", "use if statements", "this pattern changes its subject"))
@@ -109,7 +114,11 @@ func (l *lowerer) byMember(value *ir.Node, among *ir.Type, each func(*ir.Node) m
 func (l *lowerer) capture(name string, at syntax.Span, value *ir.Node) matcher {
 	m := matcher{test: ir.NewBool(true)}
 	if name != "" {
-		m.binds = append(m.binds, func() *ir.Node { return l.assign(l.target(name), at, value, nil) })
+		m.binds = append(m.binds, func() *ir.Node {
+			n := l.assign(l.target(name), at, value, nil)
+			delete(l.origins, n.Var) // one capture is lowered for each class of the subject, and each may give another constant
+			return n
+		})
 	}
 	return m
 }
@@ -118,6 +127,9 @@ func (l *lowerer) capture(name string, at syntax.Span, value *ir.Node) matcher {
 func (l *lowerer) pattern(p syntax.Pattern, value *ir.Node) matcher {
 	if value.Type == ir.Never {
 		return matcher{test: ir.NewBool(false)}
+	}
+	if isUnseen(value.Type) && looksInto(p) {
+		panic(l.unseenUse(nil))
 	}
 	switch p := p.(type) {
 	case *syntax.MatchValue:
@@ -143,17 +155,30 @@ func (l *lowerer) pattern(p syntax.Pattern, value *ir.Node) matcher {
 		dicts := filter(value.Type, func(t *ir.Type) bool { return t.Kind == ir.KDict })
 		return l.byMember(value, dicts, func(value *ir.Node) matcher { return l.mappingPattern(p, value) })
 	case *syntax.MatchClass:
+		if _, ok := l.static(p.Cls).(*constant); ok {
+			panic(l.refusal("unsupported-pattern", "write one pattern for each class, joined by |", "`%s` is not one class", syntax.Unparse(p.Cls)))
+		}
 		return l.byMember(value, l.instancesOf(p.Cls, value.Type, false), func(value *ir.Node) matcher { return l.classPattern(p, value) })
 	}
 	panic(l.refusal("unsupported-pattern", "", "this pattern is not modelled"))
 }
 
+// looksInto reports whether p itself asks more of its subject than whether it is None.
+func looksInto(p syntax.Pattern) bool {
+	switch p := p.(type) {
+	case *syntax.MatchAs, *syntax.MatchOr:
+		return false
+	case *syntax.MatchSingleton:
+		return p.Value != nil
+	}
+	return true
+}
+
 // checkBuiltinSubject refuses a sequence or mapping pattern that would run the methods of its subject.
 func (l *lowerer) checkBuiltinSubject(t *ir.Type) {
+	l.checkParticular(t)
 	for _, m := range t.Members() {
-		if isUnseen(m) {
-			panic(l.unseenUse(nil))
-		}
+
 		if l.isCollection(l.s.classes[m]) {
 			panic(l.refusal("unsupported-pattern", "match on a list or dict of its items", "`%s` may be a Sequence or Mapping, whose methods this pattern would call", m))
 		}
@@ -187,7 +212,7 @@ func (l *lowerer) mappingPattern(p *syntax.MatchMapping, dict *ir.Node) matcher 
 	m, rest := matcher{test: ir.NewBool(true)}, dict
 	for i, e := range p.Keys {
 		key := l.expr(e)
-		if _, literal := e.(*syntax.Attribute); literal && len(p.Keys) > 1 || !key.Type.Widens(dict.Type.Elem()) || dict.Type.Decl.Name != "" {
+		if _, literal := e.(*syntax.Attribute); literal && len(p.Keys) > 1 || !key.Type.Widens(dict.Type.Elem()) || dict.Type.Decl.Name != "" || !l.plain(dict.Type.Elem()) {
 			panic(l.refusal("unsupported-pattern", "use literal keys of the dictionary's key type", "this mapping pattern is not modelled on %s", dict.Type))
 		}
 		key = as(key, dict.Type.Elem())

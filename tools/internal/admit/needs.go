@@ -19,6 +19,9 @@ type needs struct {
 	hypotheses []string
 	reach      *reach
 	shared     []*constant // the mutable objects that it reads
+
+	holdsAnything bool // a value's annotation allows objects of modelled types that the model takes for unseen
+	unseenTests   []*unseenTest
 }
 
 // need records that the code depends on g as it runs.
@@ -49,7 +52,7 @@ func (n *needs) walk(seen map[*needs]bool, visit func(*needs)) {
 }
 
 func (n *needs) size() int {
-	return len(n.globals) + len(n.libraries) + len(n.attributes) + len(n.parts) + len(n.hypotheses) + len(n.shared)
+	return len(n.globals) + len(n.libraries) + len(n.attributes) + len(n.parts) + len(n.hypotheses) + len(n.shared) + len(n.unseenTests)
 }
 
 // reach sums up all that some code depends on, for a function of one module.
@@ -59,6 +62,9 @@ type reach struct {
 	modules    []*module
 	hypotheses []string
 	unstable   *diag.Diagnostic // why the code cannot count on it all
+
+	holdsAnything bool
+	unseenTests   []*unseenTest
 }
 
 // reachOf returns the reach of n. It keeps that of each part that is on no cycle
@@ -68,7 +74,7 @@ func (s *Session) reachOf(root *module, n *needs) *reach {
 	var visit func(n *needs) (r *reach, low int)
 	visit = func(n *needs) (r *reach, low int) {
 		const closed = 1 << 30
-		if r = n.reach; r != nil && r.root == root && r.size == n.size() {
+		if r = n.reach; r != nil && r.root == root && r.size == n.size() && (r.holdsAnything || !n.holdsAnything) {
 			return r, closed
 		}
 		if at, open := order[n]; open {
@@ -77,6 +83,7 @@ func (s *Session) reachOf(root *module, n *needs) *reach {
 		low = len(order)
 		order[n] = low
 		r = &reach{root: root, size: n.size(), hypotheses: slices.Clone(n.hypotheses), unstable: s.checkStable(root, n)}
+		r.holdsAnything, r.unseenTests = n.holdsAnything, slices.Clone(n.unseenTests)
 		parts := slices.Clone(n.parts)
 		for _, g := range n.globals {
 			if parts = append(parts, &g.needs); g.unit.origin != ir.Prelude {
@@ -86,6 +93,10 @@ func (s *Session) reachOf(root *module, n *needs) *reach {
 		for _, p := range parts {
 			part, at := visit(p)
 			low, r.unstable = min(low, at), cmp.Or(r.unstable, part.unstable)
+			r.holdsAnything = r.holdsAnything || part.holdsAnything
+			for _, test := range part.unseenTests {
+				add(&r.unseenTests, test)
+			}
 			for _, m := range part.modules {
 				add(&r.modules, m)
 			}

@@ -198,8 +198,8 @@ func (l *lowerer) let(v *ir.Var, value, body *ir.Node) *ir.Node {
 			uses++
 		}
 		n.Updated(func(p *ir.Node) {
-			// A place has no effects, and its root must stay a variable.
-			fixed = fixed || p.Root() == v || !l.readsOnly(value) && p.Any(isUse)
+			// A place has no effects, it is found again after the write, and its root must stay a variable.
+			fixed = fixed || p.Root() == v || p.Any(isUse) && (!l.readsOnly(value) || n.Op == ir.Call && l.disturbs(n, value))
 		})
 		fixed = fixed || n.Loop != nil && (slices.Contains(n.Loop.Iterates, v) || len(n.Loop.Scope) > 0)
 		return true

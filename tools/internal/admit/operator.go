@@ -74,6 +74,9 @@ func (l *lowerer) binary(op syntax.Operator, a, b *ir.Node) *ir.Node {
 func (l *lowerer) binaryOn(op syntax.Operator, a, b *ir.Node) *ir.Node {
 	formats := op == syntax.Mod && (a.Type == ir.Str || a.Type == ir.Bytes || a.Type == ir.ByteArray)
 	name := dunderName(op)
+	if l.mixin(b.Type) != nil && a.Type != b.Type && l.hasDunder(b.Type, "__r"+name+"__") {
+		panic(l.refusal("unsupported-operator", "use its value", "whether Python asks the %s on the right first is not modelled", b.Type))
+	}
 	if !formats && (isObject(a.Type) || isObject(b.Type)) {
 		if n := l.objectBinary(name, a, b); n != nil {
 			return n
@@ -268,6 +271,11 @@ func (l *lowerer) identity(a, b *ir.Node) *ir.Node {
 	singleton := func(t *ir.Type) bool { return t == ir.None || t == ir.Bool || t.Kind == ir.KEnum }
 	if singleton(a.Type) {
 		a, b = b, a
+	}
+	if b.Type != ir.None {
+		l.checkParticular(a.Type, b.Type)
+	} else if slices.ContainsFunc(a.Type.Members(), l.isAny) { // it may stand for None
+		return is(a.As(ir.UnionOf(a.Type, ir.None)), ir.None)
 	}
 	switch {
 	case b.Type == ir.None:

@@ -22,6 +22,7 @@ type attribute struct {
 
 	unmodelled *diag.Diagnostic // why it may hold an unseen object
 	shadows    bool             // it cannot even be read or assigned
+	absent     *diag.Diagnostic // why an instance may lack it
 
 	// These are of a dataclass or NamedTuple, but that any class may give an initial value.
 	initial     *ir.Node
@@ -97,6 +98,7 @@ func (l *lowerer) layOut(c *class) *ir.Type {
 	if c.unit.origin == ir.Prelude {
 		decl.Flavor = ir.Internal
 	}
+	l.markAbsent(c)
 	var types []*ir.Type
 	for _, a := range c.attributes {
 		if parts(a.typ) > maxAttributeParts {
@@ -154,6 +156,7 @@ func (l *lowerer) fieldMarker(e syntax.Expr, depth int) (name string) {
 
 // declaredFields reads the annotated fields of a dataclass or NamedTuple.
 func (l *lowerer) declaredFields(c *class) {
+	var classVars []string
 	for _, k := range slices.Backward(c.lineage()) {
 		if k.options == nil && k.kind != tupleClass {
 			continue
@@ -175,8 +178,13 @@ func (l *lowerer) declaredFields(c *class) {
 				panic(in.refusal("unsupported-dataclass", "import ClassVar from typing at run time, and write it under that name, without quotes", "whether this is a field depends on how `ClassVar` is found"))
 			case isClassVar(s) && slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.name == k.mangle(closure.Dotted(s.Target)) }):
 				panic(in.refusal("unsupported-dataclass", "rename one of them", "this class variable replaces a field"))
+			case isClassVar(s) && k.kind == tupleClass:
+				panic(in.refusal("unsupported-dataclass", "remove the annotation", "a NamedTuple takes a ClassVar for a field"))
 			case isClassVar(s):
+				classVars = append(classVars, k.mangle(closure.Dotted(s.Target)))
 				return
+			case slices.Contains(classVars, k.mangle(closure.Dotted(s.Target))):
+				panic(in.refusal("unsupported-dataclass", "rename one of them", "this field takes the place of a class variable"))
 			case marker == "dataclasses.KW_ONLY" && in.external(s.Annotation) == marker:
 				keywordOnly = true
 				return
@@ -219,6 +227,9 @@ func (l *lowerer) declaredField(c *class, s *syntax.AnnAssign, keywordOnly bool)
 				a.hidden[k.Arg] = !l.flag(k)
 			}
 		}
+	}
+	if g, _ := c.find(a.name); a.hidden["init"] && g != nil && g.owner.options == nil {
+		panic(l.refusal("unsupported-dataclass", "make `"+g.owner.name+"` a dataclass too", "`%s` replaces a field that __init__ does not assign", g.owner.name))
 	}
 	if initial != nil {
 		if a.initial = l.evaluate(l.expr(initial), c.def); holdsMutable(a.initial.Type) || l.hasDunder(a.initial.Type, "__get__") {
@@ -368,8 +379,14 @@ func (l *lowerer) typeAttribute(c *class, a *attribute, inInit, anywhere []selfS
 	if a.initial != nil && !a.initial.Type.Widens(a.typ) {
 		a.typ = join(a.typ, a.initial.Type)
 	}
+
 	if a.shape == nil && (incomplete(a.typ) || a.typ == ir.None && len(anywhere) > len(inInit)) {
 		panic(l.refusal("missing-annotation", "annotate it, as in `self.items: list[int] = []`", "the type of the attribute `%s` does not follow from its first value", a.name))
+	}
+	for _, store := range anywhere { // with no annotation to forbid it, a method may reset it, as to None
+		if t := literalType([]selfStore{store}); annotated == nil && t != nil && !isUnseen(a.typ) {
+			a.typ = join(a.typ, t)
+		}
 	}
 }
 
@@ -428,10 +445,13 @@ func (l *lowerer) enumMembers(c *class) (names []string) {
 			if _, isDef := s.(*syntax.FunctionDef); isDef || g == nil || strings.HasPrefix(name, "__") {
 				return
 			}
-			if g.Unstable != "" || g.soleValue() == nil || name[0] == '_' && strings.HasSuffix(name, "_") {
+			if g.Unstable != "" || g.soleValue() == nil || name[0] == '_' && strings.HasSuffix(name, "_") || strings.HasPrefix(name, "_"+c.def.Name+"__") {
 				panic(l.refusal("unsupported-enum", "give each member one plain assignment", "`%s` is not modelled as a member", name))
 			}
 			value := l.enumValue(c, name, g.soleValue())
+			if slices.ContainsFunc([]string{"__get__", "__set__", "__delete__"}, func(hook string) bool { return l.hasDunder(value.Type, hook) }) {
+				panic(l.refusal("unsupported-enum", "give the members int or str values", "`%s` is a descriptor, and so no member", name))
+			}
 			if c.mixin != nil && value.Type != c.mixin {
 				panic(l.refusal("unsupported-enum", "write a value of that type", "the value of `%s` is converted to %s", name, c.mixin))
 			}
@@ -443,7 +463,7 @@ func (l *lowerer) enumMembers(c *class) (names []string) {
 			l.needs.need(g)
 		})
 	}
-	if len(names) == 0 || !l.plainKey(join(typesOf(c.values)...)) {
+	if t := join(typesOf(c.values)...); len(names) == 0 || !l.plainKey(t) || !l.plain(t) {
 		panic(l.refusal("unsupported-enum", "give the members int or str values", "the members of `%s` are not modelled", c.name))
 	}
 	return names
@@ -470,7 +490,7 @@ func (l *lowerer) enumValue(c *class, name string, e syntax.Expr) *ir.Node {
 func (l *lowerer) comparedFields(t *ir.Type) (eq, order bool) {
 	c := l.s.classes[t]
 	if c == nil || c.kind != tupleClass && c.kind != dataClass {
-		return false, false
+		return l.isAny(t), false
 	}
 	generated := func(names ...string) bool {
 		return !slices.ContainsFunc(names, func(name string) bool {
@@ -487,30 +507,8 @@ func (l *lowerer) comparedFields(t *ir.Type) (eq, order bool) {
 // defaultRepr reports whether repr, str and format of the record or enumeration t are those that Python generates, over all fields.
 func (l *lowerer) defaultRepr(t *ir.Type) bool {
 	c := l.s.classes[t]
-	if c == nil || c.kind == plainClass || c.mixin != nil || l.hasDunder(t, "__repr__") || l.hasDunder(t, "__str__") || l.hasDunder(t, "__format__") {
+	if c == nil || c.kind == plainClass || c.mixin != nil || c.members["__qualname__"] != nil || l.hasDunder(t, "__repr__") || l.hasDunder(t, "__str__") || l.hasDunder(t, "__format__") {
 		return false
 	}
 	return c.kind != dataClass || c.generates("__repr__") && !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["repr"] })
-}
-
-// literalFields returns whether the fields of n that are annotated with literals have those values.
-func (l *lowerer) literalFields(n *ir.Node) *ir.Node {
-	out := ir.NewBool(true)
-	for _, m := range n.Type.Members() {
-		c := l.s.classes[m]
-		if c == nil {
-			continue
-		}
-		fits := ir.NewBool(true)
-		for i, a := range c.attributes {
-			if a.shape != nil && a.shape.has(literalForm) && !a.shape.has(variableForm, classForm, unknownForm) && a.unmodelled == nil && l.resolve(a.shape, nil) == a.typ {
-				fits = and(fits, l.restriction(a.shape, field(n.As(m), i), nil))
-			}
-			fits = and(fits, l.literalFields(field(n.As(m), i)))
-		}
-		if fits.Op != ir.Const {
-			out = and(out, or(not(is(n, m)), fits))
-		}
-	}
-	return out
 }

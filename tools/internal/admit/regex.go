@@ -270,7 +270,7 @@ func (r regexLowerer) sub(repl, subject, count syntax.Expr) *ir.Node {
 	value, refused := r.attempt(func() *ir.Node { return r.coerce(r.expr(repl), t, "the replacement") })
 	if refused != nil {
 		return computed(func(text, spans *ir.Node) *ir.Node {
-			return r.coerce(r.apply(repl, r.match(text, spans)), t, "the replacement")
+			return r.coerce(r.callback(repl, r.match(text, spans)), t, "the replacement")
 		})
 	}
 	v, constant := r.constant(value)

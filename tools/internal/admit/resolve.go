@@ -165,50 +165,26 @@ func (l *lowerer) sample(sh *shape, bound bindings) {
 		if v.form != variableForm || bound[v.name] != nil {
 			return false
 		}
-		t := ir.Int
-		if len(v.args) > 0 && (v.args[0].form != unknownForm || v.args[0].why != nil) && !v.args[0].has(variableForm) && (l.unit.origin != ir.Prelude || !v.bound) {
+		t, limited := ir.Int, len(v.args) > 0 && (v.args[0].form != unknownForm || v.args[0].why != nil) && !v.args[0].has(variableForm)
+		switch {
+		case l.unit.origin == ir.Prelude:
+			if limited && !v.bound {
+				t = l.held(v.args[0], nil)
+			}
+		case limited && v.bound:
 			t = l.held(v.args[0], nil)
+			l.suppose("the type variable " + v.name + " is at its bound, " + t.String() + "; a caller proves the instance that it uses")
+		case l.s.abstracts:
+			t = anyType()
+		default:
+			if limited {
+				t = l.held(v.args[0], nil)
+			}
+			sentence := "the type variable " + v.name + " is " + t.String()
+			l.suppose(sentence)
+			add(&l.s.samples, sentence)
 		}
 		bound[v.name] = t
-		l.suppose("the type variable " + v.name + " is " + t.String() + "; a caller proves the instance that it uses")
 		return false
 	})
-}
-
-// restriction returns whether n, of the type that sh resolves to, has one of the values that its Literals list.
-func (l *lowerer) restriction(sh *shape, n *ir.Node, bound bindings) *ir.Node {
-	if !sh.has(literalForm) {
-		return ir.NewBool(true)
-	}
-	switch {
-	case sh.form == literalForm:
-		return ir.New(ir.Eq, ir.Bool, n, sh.values[0])
-	case sh.form == unionForm:
-		out := ir.NewBool(false)
-		for _, a := range sh.args {
-			t := l.resolve(a, bound)
-			out = or(out, and(is(n, t), l.restriction(a, n.As(t), bound)))
-		}
-		return out
-	case n.Type.Kind == ir.KUnion:
-		return l.split(n, func(n *ir.Node) *ir.Node { return l.restriction(sh, n, bound) })
-	case n.Type.Kind == ir.KTuple:
-		out := ir.NewBool(true)
-		for i, a := range sh.args {
-			out = and(out, l.restriction(a, field(n, i), bound))
-		}
-		return out
-	case !n.Type.IsSeq() && !n.Type.IsMap() || sh.form == variableForm:
-		return ir.NewBool(true)
-	}
-	i, items := temp(ir.Int), n
-	if n.Type.IsMap() {
-		items = ir.New(ir.Keys, ir.ListOf(n.Type.Elem()), n)
-	}
-	item := ir.New(ir.Item, n.Type.Elem(), items, i.Load())
-	body := l.restriction(sh.args[0], item, bound)
-	if n.Type.Kind == ir.KDict && len(sh.args) == 2 {
-		body = and(body, l.restriction(sh.args[1], ir.New(ir.Lookup, n.Type.Args[1], n, item), bound))
-	}
-	return ir.NewBinder(ir.Forall, ir.Bool, i, ir.NewInt(0), ir.New(ir.Len, ir.Int, n), body)
 }

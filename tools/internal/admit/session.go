@@ -36,6 +36,9 @@ type Session struct {
 	adopted          []*ir.Func
 	adoptedNonlinear bool
 	provesPrelude    bool
+	samples          []string // the hypotheses that give a type variable a type that is only a sample
+	abstracts        bool     // it gives such variables [anyType] instead
+	twin             *Session // lazily: the session that abstracts
 	roots            []*ir.Func
 	aliases          alias.Checker
 }
@@ -153,6 +156,7 @@ func (s *Session) admit(u *unit, name string, def *syntax.FunctionDef, classes [
 	at := syntax.Span{From: def.NamePos, To: syntax.Pos{Line: def.NamePos.Line, Col: def.NamePos.Col + len([]rune(def.Name))}}
 	l := s.lowerer(u, at, &needs{})
 	var in *instance
+	var general []string
 	why := l.guard(func() {
 		for _, e := range def.ContractErrors {
 			panic(u.syntaxFault(e))
@@ -165,6 +169,7 @@ func (s *Session) admit(u *unit, name string, def *syntax.FunctionDef, classes [
 		s.settle(in.f)
 		if in.fault == nil && in.f.Contract {
 			l.requireOneInstance(fn)
+			in, general = l.generalise(in, def, classes)
 		}
 	})
 	if why == nil {
@@ -174,13 +179,17 @@ func (s *Session) admit(u *unit, name string, def *syntax.FunctionDef, classes [
 	if why == nil {
 		add(&in.needs.parts, l.needs)
 		all = s.reachOf(u.module, &in.needs)
-		why = all.unstable
+		why = cmp.Or(all.unstable, all.checkUnseenTests(in))
 	}
 	if why != nil {
 		return u.module.entry(name, *u.pos(at), why)
 	}
 	e := u.module.entry(name, *u.pos(at), in.note)
-	e.Func, in.f.Hypotheses = in.f, slices.Sorted(slices.Values(all.hypotheses))
+	hypotheses := slices.DeleteFunc(slices.Concat(all.hypotheses, general), func(h string) bool {
+		return in.f.Contract && in.f.Origin != ir.Assumed && slices.Contains(s.samples, h)
+	})
+	e.Func, in.f.Hypotheses = in.f, slices.Sorted(slices.Values(hypotheses))
+	in.f.Doubtful = s.doubtful(in)
 	s.roots = append(s.roots, in.f)
 	for _, m := range all.modules {
 		e.Sources = append(e.Sources, m.Files()...)

@@ -21,7 +21,10 @@ func (l *lowerer) specialCall(name string, call *syntax.Call) *ir.Node {
 		args := l.arguments(call, "object", "classinfo", "/")
 		return l.with1(l.anyExpr(args[0]), func(n *ir.Node) *ir.Node { return l.isInstance(n, args[1]) })
 	case "callable":
-		return l.each(l.arguments(call, "object", "/")[0], func(n *ir.Node) *ir.Node { return ir.NewBool(l.hasDunder(n.Type, "__call__")) })
+		return l.each(l.arguments(call, "object", "/")[0], func(n *ir.Node) *ir.Node {
+			l.checkParticular(n.Type)
+			return ir.NewBool(l.hasDunder(n.Type, "__call__"))
+		})
 	case "typing.cast":
 		args := l.arguments(call, "typ", "val")
 		l.evaluatedType(args[0])
@@ -55,7 +58,11 @@ func (l *lowerer) evaluatedType(e syntax.Expr) {
 			if l.static(n.(syntax.Expr)) != nil {
 				return false
 			}
-		case *syntax.Subscript, *syntax.Tuple, *syntax.List, *syntax.Constant:
+		case *syntax.Subscript:
+			if l.takesTypeArguments(n.Value) {
+				return true
+			}
+		case *syntax.Tuple, *syntax.List, *syntax.Constant:
 			return true
 		case *syntax.BinOp:
 			_, quotedLeft := closure.String(n.Left)
@@ -65,6 +72,22 @@ func (l *lowerer) evaluatedType(e syntax.Expr) {
 		}
 		panic(l.badAnnotation(syntax.Unparse(e)))
 	})
+}
+
+// takesTypeArguments reports whether e names something generic.
+func (l *lowerer) takesTypeArguments(e syntax.Expr) bool {
+	switch meaning := l.static(e).(type) {
+	case library:
+		return !closure.IsBuiltin(string(meaning)) || oneOf("dict enumerate frozenset list set tuple type", string(meaning))
+	case *class:
+		return len(meaning.def.TypeParams) > 0 || slices.ContainsFunc(meaning.def.Bases, func(base syntax.Expr) bool {
+			_, applied := base.(*syntax.Subscript)
+			return applied
+		})
+	case *constant:
+		return l.shape(e).has(unknownForm)
+	}
+	return false
 }
 
 // discard lowers e, whose value is only shown to a person, for what evaluating it may do.
@@ -136,16 +159,19 @@ func alwaysShown(t *ir.Type) bool {
 
 // instancesOf returns the members of t that are instances of the class, or tuple or union of classes, that e names.
 func (l *lowerer) instancesOf(e syntax.Expr, t *ir.Type, exactly bool) *ir.Type {
+	l.checkParticular(t)
 	var parts []syntax.Expr
 	switch e := e.(type) {
 	case *syntax.Tuple:
 		parts = e.Elts
 	case *syntax.BinOp:
-		if e.Op == syntax.BitOr {
+		if e.Op == syntax.BitOr && (!isNoneLiteral(e.Left) || !isNoneLiteral(e.Right)) {
 			parts = []syntax.Expr{e.Left, e.Right}
 			for i, part := range parts {
 				if c, ok := part.(*syntax.Constant); ok && c.Value == nil {
 					parts[i] = &syntax.Call{Func: &syntax.Name{ID: "type"}, Args: []syntax.Expr{c}}
+				} else if !l.joinable(part) {
+					panic(l.refusal("unsupported-class-value", "use one tuple of classes", "| may not accept `%s`", syntax.Unparse(part)))
 				}
 			}
 		}
@@ -176,10 +202,24 @@ func (l *lowerer) instancesOf(e syntax.Expr, t *ir.Type, exactly bool) *ir.Type 
 		if value := meaning.soleValue(); value != nil && !meaning.doing {
 			meaning.doing = true
 			defer func() { meaning.doing = false }()
-			return l.s.lowerer(meaning.unit, value, &meaning.needs).instancesOf(value, t, exactly)
+			top := l.s.inStatement(meaning.global)
+			found := top.instancesOf(value, t, exactly)
+			top.checkImportOrder(meaning.Stmt)
+			return found
 		}
 	}
 	panic(l.refusal("unsupported-class-value", "name the classes", "`%s` is not a class that is modelled", syntax.Unparse(e)))
+}
+
+// joinable reports whether e, which names classes, is no tuple of them.
+func (l *lowerer) joinable(e syntax.Expr) bool {
+	if c, ok := l.static(e).(*constant); ok && !c.doing {
+		c.doing = true
+		defer func() { c.doing = false }()
+		return l.s.inStatement(c.global).joinable(c.soleValue())
+	}
+	_, tuple := e.(*syntax.Tuple)
+	return !tuple
 }
 
 func soleArgumentOf(call *syntax.Call) syntax.Expr {
@@ -245,6 +285,7 @@ func (l *lowerer) typeComparison(e *syntax.Compare) *ir.Node {
 		if other := l.typeOperand(right); other != nil {
 			return l.splitAll([]*ir.Node{n, l.expr(other)}, func(ops []*ir.Node) *ir.Node {
 				a, b := ops[0].Type, ops[1].Type
+				l.checkParticular(a, b)
 				family := func(t *ir.Type) string {
 					name, _, _ := strings.Cut(strings.ReplaceAll(className(t), "[", "("), "(")
 					return name

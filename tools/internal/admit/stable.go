@@ -123,6 +123,9 @@ func (s *Session) patched(u *unit, p closure.Patch) (keys []patchKey) {
 	if method != nil && !closure.TakesClass(method) && p.Attr != closure.Fields && s.givenClass(u, method) {
 		keys = append(keys, patchKey{anyClass{}, p.Attr})
 	}
+	if at := p.Where.Binder(name); at != nil && method == nil && p.Attr != "" && at.Node.(*syntax.FunctionDef).Name == "__set_name__" {
+		keys = append(keys, patchKey{anyClass{}, p.Attr}) // Python gives it the class that holds the object
+	}
 	if p.Attr == closure.Fields || method != nil && !closure.TakesClass(method) && name != "cls" || s.isInstance(u, p.Where, name) {
 		return keys
 	}
@@ -153,6 +156,9 @@ func (s *Session) patched(u *unit, p closure.Patch) (keys []patchKey) {
 			}
 		}
 		keys = append(keys, patchKey{base, attr})
+		if _, isClass := base.(*class); isClass && oneOf("__name__ __qualname__", attr) {
+			keys = append(keys, patchKey{base, ""})
+		}
 	}
 	if at, _ := p.At.(*syntax.Attribute); !exact && (at == nil || at.Attr != "__class__") {
 		keys = append(keys, patchKey{anyEscaped{}, attr})

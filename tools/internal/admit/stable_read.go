@@ -27,7 +27,11 @@ func (s *Session) changes(root *module, c *constant) *diag.Diagnostic {
 		if u == nil {
 			continue
 		}
-		for _, name := range s.namesFor(u, c.Name) {
+		names := s.namesFor(u, c.Name)
+		if c.owner != nil {
+			add(&names, c.owner.mangle(c.Name))
+		}
+		for _, name := range names {
 			for _, at := range u.mentionsOf(name) {
 				if why == nil && !slices.Contains(c.builders, topStatement(at)) && r.refersTo(u, at, name, c) && !r.read(u, at, c.value.Type, 0) {
 					why = u.refusal(at.Node, "mutated-constant", "make it a tuple or frozenset, or pass it as an argument", "the constant `%s` may be changed, here or through this use", c.Name)
@@ -82,7 +86,7 @@ func (r *readCheck) refersTo(u *unit, at *closure.Mention, name string, c *const
 		}
 	case *syntax.Attribute:
 		// It may be reached through any instance, or through another name for its module.
-		if name == c.Name && (c.owner != nil || r.escapesIn(r.world, c.unit.module)) {
+		if c.owner != nil && c.owner.mangle(name) == c.owner.mangle(c.Name) || name == c.Name && r.escapesIn(r.world, c.unit.module) {
 			return true
 		}
 	default:

@@ -3,6 +3,7 @@ package admit
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -51,6 +52,8 @@ func (l *lowerer) sequence(nodes []*ir.Node) *ir.Node {
 // stmt lowers one statement. While types may still grow, a refusal is only
 // noted, since a later statement may supply the type whose lack caused it.
 func (l *lowerer) stmt(s syntax.Stmt) *ir.Node {
+	defer func(outer syntax.Stmt) { l.current = outer }(l.current)
+	l.current = s
 	n, why := l.attempt(func() *ir.Node { return l.at(s, func() *ir.Node { return l.statement(s) }) })
 	if why == nil {
 		return n
@@ -135,10 +138,26 @@ func (l *lowerer) localImport(s syntax.Stmt) *ir.Node {
 		if !closure.IsStandard(b.Origin) && b.Origin != "" && l.s.module(b.Origin) == nil {
 			panic(l.refusal("missing-import", "add it to deps or --path", "the module `%s` is not among the sources", b.Origin))
 		}
+		l.checkImportable(b)
 		add(&l.needs.imports, b.Origin)
 		l.set(l.target(b.Name), &binding{static: l.imported(b)})
 	}
 	return ir.NewNone()
+}
+
+// checkImportable refuses an import inside a function that may raise ImportError. The standard
+// library differs by platform and version, and a name of it is known to exist only once it is modelled.
+func (l *lowerer) checkImportable(b *closure.Binding) {
+	const modelled = "abc bisect builtins collections collections.abc copy dataclasses enum functools heapq itertools logging " +
+		"math numbers operator re string sys types typing warnings"
+	_, item := b.Target()
+	switch {
+	case l.mangle(item) != item || l.mangle(b.Origin) != b.Origin:
+		panic(l.refusal("unsupported-name", "import it at the top level", "Python mangles a private name that a method imports"))
+	case !closure.IsStandard(b.Origin) || l.s.options.Opaque || l.s.module(b.Origin) != nil:
+	case !oneOf(modelled, b.Origin) || item != "" && countReads(l.inst.fn.def, b.Name) == 0:
+		panic(l.refusal("unsupported-library", "import it at the top level", "whether `%s` can be imported is not known", strings.TrimSuffix(b.Origin+"."+item, ".")))
+	}
 }
 
 func (l *lowerer) assertion(s *syntax.Assert) *ir.Node {

@@ -76,7 +76,7 @@ func (l *lowerer) build(c *constant) *ir.Node {
 	for _, stmt := range c.builders { // replay runs them too
 		l.needs.need(&global{Binding: &closure.Binding{Name: c.Name, Stmt: stmt}, unit: c.unit})
 	}
-	fn := &function{unit: c.unit, def: def, name: "<building " + c.Name + ">", global: c.global}
+	fn := &function{unit: c.unit, def: def, name: "<building " + c.Name + ">", global: c.global, builds: true}
 	call := l.invoke(fn, request{}, nil, l.synthesize(nil, nil))
 	if call.Op == ir.Call && call.Func.Body.Any(func(n *ir.Node) bool {
 		return n.Op == ir.Assign && n.Var.Name != "" && n.Var.Name != c.Name && holdsMutable(n.Var.Type)

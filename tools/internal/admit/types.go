@@ -306,7 +306,11 @@ func (l *lowerer) rebuild(n *ir.Node, u *ir.Type, what string, mayCopy func(*ir.
 		return choose(fits, items, ir.NewStuck("type-mismatch", what+" does not have the length of "+u.String()))
 	case t.Kind == u.Kind && (t.Kind == ir.KVarTuple || t.Kind == ir.KList && mayCopy(t)):
 		i := temp(ir.Int)
-		return ir.NewBinder(ir.Build, u, i, ir.NewInt(0), ir.New(ir.Len, ir.Int, n), part(ir.New(ir.Item, t.Elem(), n, i.Load()), 0))
+		same := ir.NewBinder(ir.Build, u, i, ir.NewInt(0), ir.New(ir.Len, ir.Int, n), part(ir.New(ir.Item, t.Elem(), n, i.Load()), 0))
+		if t.Mutable() {
+			same.N = 1
+		}
+		return same
 	}
 	return nil
 }

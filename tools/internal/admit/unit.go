@@ -220,8 +220,8 @@ func (l *lowerer) meaning(g *global) entity {
 		panic(l.refusal("cyclic-definition", "", "`%s` is defined in terms of itself", g.Name))
 	}
 	if g.meaning == nil && g.fault == nil {
-		top := l.s.lowerer(g.unit, g.Stmt, &g.needs)
-		top.class, top.typing, g.busy = g.owner, g.TypingOnly, true
+		top := l.s.inStatement(g)
+		top.typing, g.busy = g.TypingOnly, true
 		g.fault = top.guard(func() {
 			meaning := top.define(g)
 			top.checkShadowing(g, meaning)
@@ -424,7 +424,7 @@ func (l *lowerer) static(e syntax.Expr) entity {
 		if e.Attr == "__class__" {
 			return l.dynamicClass(e.Value)
 		}
-		return l.member(l.static(e.Value), e.Attr)
+		return l.member(l.static(e.Value), l.mangle(e.Attr))
 	case *syntax.Call:
 		if closure.Dotted(e.Func) == "type" {
 			return l.dynamicClass(l.typeOperand(e))
@@ -435,8 +435,8 @@ func (l *lowerer) static(e syntax.Expr) entity {
 
 // nonlocal looks a name up in the class body that is being run, if any, and then in the module.
 func (l *lowerer) nonlocal(name string) entity {
-	if l.inst == nil && l.class != nil && l.depth == 0 {
-		if g := l.class.members[name]; g != nil && g.Stmt.End().Before(l.span.From) {
+	if l.inst == nil && l.class != nil && l.depth == 0 && !l.inMethod {
+		if g := l.class.members[name]; g != nil && (g.Stmt.End().Before(l.span.From) || g.Unstable != "" && !l.typing) {
 			return l.classGlobal(g)
 		}
 	}

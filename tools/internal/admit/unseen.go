@@ -85,6 +85,7 @@ func (l *lowerer) held(sh *shape, bound bindings) (t *ir.Type) {
 	case sh.form == unknownForm && sh.why == nil && sh.name == "":
 		return l.resolve(sh, bound)
 	case sh.form == unknownForm && (sh.why == nil || sh.name == "Any"):
+		l.needs.holdsAnything = true
 		return ir.UnionOf(Unseen(), ir.None)
 	}
 	outer := l.frame
@@ -93,7 +94,25 @@ func (l *lowerer) held(sh *shape, bound bindings) (t *ir.Type) {
 		return t
 	}
 	sh.why = why
+	if sh.form == classForm && sh.class.protocol {
+		if l.needs.holdsAnything = true; sh.class.acceptsNone() {
+			return ir.UnionOf(Unseen(), ir.None)
+		}
+	}
 	return Unseen()
+}
+
+// acceptsNone reports whether None has every member that the protocol c asks for.
+func (c *class) acceptsNone() bool {
+	const members = "__bool__ __class__ __doc__ __eq__ __format__ __ge__ __gt__ __hash__ __le__ __lt__ __ne__ __repr__ __slots__ __str__"
+	all := true
+	for _, k := range c.lineage() {
+		for _, s := range k.def.Body {
+			closure.Stores(s, func(name string, _ syntax.Node) { all = all && oneOf(members, name) })
+		}
+		all = all && k.borrowed == nil
+	}
+	return all
 }
 
 // tested returns the classes and scalar types that fn tests its parameter name for.
@@ -121,6 +140,24 @@ func (l *lowerer) tested(fn *function, name string) *ir.Type {
 	return t
 }
 
+// unseenTest is a place where an unseen object is taken to be no instance of a class.
+type unseenTest struct {
+	// own is set if the object is a parameter, whose type holds every instance of the class besides.
+	// That makes the answer right for an argument of the declared type, but not for one that a caller has mixed with others.
+	own *instance
+	why *diag.Diagnostic
+}
+
+// checkUnseenTests refuses the entry in if it may test an object that can be anything at all, and get a wrong answer.
+func (r *reach) checkUnseenTests(in *instance) *diag.Diagnostic {
+	for _, test := range r.unseenTests {
+		if r.holdsAnything && (test.own != in || in.recursive) {
+			return test.why
+		}
+	}
+	return nil
+}
+
 // isInstance returns isinstance(n, classes) for an evaluated n. An unseen
 // object is taken to be no instance only if the model has those that are.
 func (l *lowerer) isInstance(n *ir.Node, classes syntax.Expr) *ir.Node {
@@ -142,6 +179,12 @@ func (l *lowerer) isInstance(n *ir.Node, classes syntax.Expr) *ir.Node {
 			panic(l.unseenUse(classes))
 		}
 		l.suppose("an object whose type is not modelled is no instance of " + syntax.Unparse(classes))
+		test := &unseenTest{why: l.refusal("unsupported-any", "test the parameter itself, in the function that has the contract",
+			"this value may be an object whose type is not modelled, so its class is not known")}
+		if stored.Op == ir.Load && l.param(stored.Var) != nil && l.tested(l.inst.fn, stored.Var.Name).Widens(stored.Type) {
+			test.own = l.inst
+		}
+		l.needs.unseenTests = append(l.needs.unseenTests, test)
 	}
 	return is(n, l.instancesOf(classes, seen, false))
 }
@@ -160,4 +203,29 @@ func (l *lowerer) implemented(result, otherwise *ir.Node) *ir.Node {
 		}
 		return otherwise
 	})
+}
+
+// doubtful returns what [ir.Func.Doubtful] holds for in.
+func (s *Session) doubtful(in *instance) (names []string) {
+	sure := func(sh *shape) bool {
+		return slices.ContainsFunc(sh.alternatives(), func(a *shape) bool {
+			return a.typ == ir.None || !a.doubtful && (a.form == unknownForm && a.why == nil || a.form == variableForm)
+		})
+	}
+	for i, p := range in.fn.explicit() {
+		if p.shape.any(func(a *shape) bool { return a.doubtful }) && !sure(p.shape) && (p.value == nil || p.value.Type != ir.None) {
+			names = append(names, p.name)
+		}
+		in.f.Params[i].Var.Type.Contains(func(t *ir.Type) bool {
+			if c := s.classes[t]; c != nil {
+				for _, a := range c.attributes {
+					if a.unmodelled != nil && a.unmodelled.Code != "missing-annotation" && (a.shape == nil || !sure(a.shape)) && (a.initial == nil || a.initial.Type != ir.None) {
+						add(&names, c.name+"."+a.name)
+					}
+				}
+			}
+			return false
+		})
+	}
+	return names
 }

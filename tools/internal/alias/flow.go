@@ -291,6 +291,14 @@ func (a *analysis) binder(n *ir.Node) holder {
 	})
 	a.read(out)
 	a.create(out, n)
+	if n.N == 1 {
+		a.now.move(a.eval(n.Args[1].Args[0]), out, func(path string) []string {
+			if isTop(path) {
+				return identity(path)
+			}
+			return nil
+		})
+	}
 	return out
 }
 
@@ -301,7 +309,8 @@ func (a *analysis) loop(n *ir.Node) {
 	walked := make([]holder, len(n.Loop.Iterates))
 	for i, v := range n.Loop.Iterates {
 		walked[i] = a.load(v)
-		if !slices.ContainsFunc(v.Type.Members(), (*ir.Type).IsProduct) {
+		fetches := n.Args[1].Any(func(m *ir.Node) bool { return m.Op == ir.Load && m.Var == v })
+		if fetches && !slices.ContainsFunc(v.Type.Members(), (*ir.Type).IsProduct) {
 			// An element that changes is noticed when it is fetched.
 			a.now.shares.forget(func(s slot) bool { return s.holder == walked[i] && !isTop(s.path) })
 		}

@@ -64,6 +64,7 @@ func (c *Checker) worstEntry(f *ir.Func) *entry {
 func constantsRead(f *ir.Func) []*ir.Node {
 	var named []*ir.Node
 	for _, g := range ir.Closure(f) {
+		named = append(named, g.Folded...)
 		g.Walk(func(n *ir.Node) bool {
 			if n.Op == ir.Const && n.Name != "" {
 				named = append(named, n)

@@ -35,6 +35,13 @@ type Scope struct {
 func NewScope(body []syntax.Stmt) *Scope {
 	b := binder{Scope: &Scope{Names: map[string]*Binding{}}}
 	b.statements(body, false)
+	Statements(body, func(s syntax.Stmt) {
+		if global, ok := s.(*syntax.Global); ok {
+			for _, name := range global.Names {
+				delete(b.Names, name)
+			}
+		}
+	})
 	return b.Scope
 }
 
@@ -97,13 +104,20 @@ type binder struct {
 	active []*Module // the modules whose star imports are being followed
 }
 
+const unimplemented = "it has overloads and no implementation"
+
 func (b *binder) statements(body []syntax.Stmt, typingOnly bool) {
 	for _, s := range body {
 		direct := map[syntax.Node]bool{}
 		switch s := s.(type) {
 		case *syntax.FunctionDef:
 			// The implementation replaces the overloads above it, but one below it replaces the implementation.
-			if Decorated(s, "overload") && (typingOnly || b.Names[s.Name] == nil) || slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return IsAccessor(s, d) }) {
+			if prev := b.Names[s.Name]; Decorated(s, "overload") && (typingOnly || prev == nil || prev.Unstable == unimplemented) {
+				if !typingOnly {
+					b.Names[s.Name] = &Binding{Name: s.Name, Stmt: s, Unstable: unimplemented}
+				}
+				continue
+			} else if len(s.DecoratorList) > 0 && IsAccessor(s, s.DecoratorList[0]) && prev != nil {
 				continue
 			}
 			direct[s] = true
@@ -113,6 +127,7 @@ func (b *binder) statements(body []syntax.Stmt, typingOnly bool) {
 			direct[s.Name] = true
 		case *syntax.AnnAssign:
 			if s.Value == nil {
+				b.stores(&syntax.ExprStmt{Span: s.Span, Value: s.Annotation}, nil, typingOnly)
 				continue
 			}
 			direct[s.Target] = true
@@ -129,7 +144,7 @@ func (b *binder) statements(body []syntax.Stmt, typingOnly bool) {
 				continue
 			}
 		case *syntax.If:
-			if lastName(s.Test) == "TYPE_CHECKING" {
+			if lastName(s.Test) == "TYPE_CHECKING" && !b.mayBeTrue(Dotted(s.Test)) {
 				b.statements(s.Body, true)
 				b.statements(s.Orelse, typingOnly)
 				continue
@@ -147,6 +162,17 @@ func (b *binder) statements(body []syntax.Stmt, typingOnly bool) {
 		}
 		b.stores(s, direct, typingOnly)
 	}
+}
+
+// mayBeTrue reports whether the module has itself bound name to something other than False.
+func (b *binder) mayBeTrue(name string) bool {
+	own := b.Names[name]
+	if own == nil || own.Alias != nil {
+		return false
+	}
+	value, _ := AssignedValue(own.Stmt).(*syntax.Constant)
+	_, guarded := own.Stmt.(*syntax.Try) // around its import
+	return !guarded && (value == nil || value.Value != false)
 }
 
 func isMain(s *syntax.If) bool {
@@ -239,8 +265,14 @@ func (b *binder) exports(name string) (names []string, known bool) {
 			names = append(names, name)
 		}
 	}
+	effects := EffectsOf(tree)
+	for name := range effects.Globals {
+		if name[0] != '_' && scope.Names[name] == nil {
+			names = append(names, name)
+		}
+	}
 	// A package also exports whichever submodules happen to have been imported.
-	return names, scope.Open == "" && !m.IsPackage
+	return names, scope.Open == "" && effects.Dynamic == nil && !m.IsPackage
 }
 
 // AssignedValue returns the right side of an assignment or type alias, or nil.
@@ -297,7 +329,7 @@ func (b *binder) open(s syntax.Stmt) {
 func (b *binder) bind(next *Binding) {
 	prev := b.Names[next.Name]
 	switch {
-	case prev == nil || prev.TypingOnly && !next.TypingOnly:
+	case prev == nil || (prev.TypingOnly || prev.Unstable == unimplemented) && !next.TypingOnly:
 		b.Names[next.Name] = next
 	case next.TypingOnly && !prev.TypingOnly:
 	case prev.Alias != nil && next.Alias != nil && sameTarget(prev, next):

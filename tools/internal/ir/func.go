@@ -61,6 +61,12 @@ type Func struct {
 	// Body never completes normally: it ends in Return. It is nil if the function
 	// is assumed or opaque, and in a model that needs only the interface.
 	Body *Node
+	// Folded holds the mutable constants that the code reads, though their parts
+	// may have been put in their place. Like Doubtful, it is not in a model.
+	Folded []*Node
+	// Doubtful names the parameters, and as "C.a" the fields, that can be None only
+	// because their annotations could not be read. A counterexample may not rest on that.
+	Doubtful []string
 
 	Summary
 }

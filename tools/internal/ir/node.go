@@ -60,6 +60,7 @@ const (
 	// first two stop as all and any do; Build makes a sequence of the values.
 	// c may raise, but has no Update or writing Call of an outer variable, no
 	// jump out, and assigns only variables that are not read outside it.
+	// A Build with N = 1 stands for the very list whose Len is b, at a narrower type.
 	Forall
 	Exists
 	Build

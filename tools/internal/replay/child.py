@@ -197,6 +197,22 @@ class Subject(ast.NodeTransformer):
         self.respelt = True
         return ast.parse(raw, mode="eval").body
 
+    def undoubted(self, text: str) -> str:
+        """Puts an object in place of each None that an annotation which could not be read may exclude."""
+        call = ast.parse(text, mode="eval").body
+        assert isinstance(call, ast.Call)
+
+        def sure(name: str, value: ast.expr) -> ast.expr:
+            doubted = name in self.wire["doubtful"] and isinstance(value, ast.Constant) and value.value is None
+            return ast.parse("object()", mode="eval").body if doubted else value
+
+        call.args = [*map(sure, itertools.chain(self.wire["positional"], itertools.repeat("")), call.args)]
+        for node in ast.walk(call):
+            if isinstance(node, ast.Call):
+                for k in node.keywords:
+                    k.value = sure(f"{k.arg}" if node is call else f"{ast.unparse(node.func)}.{k.arg}", k.value)
+        return ast.unparse(call)
+
     def prepare(self, text: str) -> tuple[str, Any, tuple[Any, ...], Json]:
         """Returns the call as the module can run it, its function and its arguments."""
         call = ast.parse(text, mode="eval").body
@@ -236,6 +252,8 @@ class Subject(ast.NodeTransformer):
             return ascii(value) if kind is range or value is NotImplemented else f"<{kind.__qualname__}{self.mark(value)}>"
         slots = [s for c in kind.__mro__ for s, d in vars(c).items() if inspect.ismemberdescriptor(d)]
         fields = self.wire["classes"].get(kind.__qualname__, [""])[1:] or sorted({*getattr(value, "__dict__", ()), *slots})
+        if not hasattr(kind, "__dataclass_fields__") and not isinstance(value, tuple):
+            fields = sorted(fields)  # the order in which __init__ assigns them is not observed
         return f"{kind.__qualname__}({', '.join(f'{f}={self.show(getattr(value, f))}' for f in fields if hasattr(value, f))})"
 
     def snapshot(self, value: Any) -> Any:
@@ -260,13 +278,17 @@ class Subject(ast.NodeTransformer):
 
     def holds(self, clause: Json, scope: Json) -> tuple[Any, BaseException | None]:
         names = self.names if clause["module"] == self.wire["module"] else vars(sys.modules[clause["module"]])
-        return attempt(lambda: bool(eval(compiled(clause["python"]), names | HELPERS | scope)))
+        held, error = attempt(lambda: bool(eval(compiled(clause["python"]), names | HELPERS | scope)))
+        if type(error) is NameError and error.name != "result":  # admission has found every name
+            abandon(f"could not evaluate a clause: {error}")
+        return held, error
 
     def run(self, request: Json, answer: Json) -> None:
         if not self.names:
             self.uninstall()
             self.load()
-        answer["call"], function, args, kwargs = self.prepare(request["call"])
+        text = self.undoubted(request["call"]) if request["judge"] and "doubtful" in self.wire else request["call"]
+        answer["call"], function, args, kwargs = self.prepare(text)
         values = (self.visit(ast.parse(v, mode="eval").body) for v in request.get("values", ()))
         answer["values"] = [self.show(evaluate(v, self.names)) for v in values]
         try:
@@ -278,6 +300,8 @@ class Subject(ast.NodeTransformer):
         scope = dict(bound.arguments)
         entry = self.snapshot(scope)
         scope |= {f"_vp_old_{name}": value for name, value in entry.items()}
+        if inspect.ismethod(function):
+            scope.setdefault(next(iter(inspect.signature(function.__func__).parameters)), function.__self__)
         for index, clause in enumerate(self.wire["requires"]):
             held, error = self.holds(clause, scope)
             if not held:

@@ -155,8 +155,15 @@ func (py Interpreter) Differ(ctx context.Context, before, after *Subject, calls 
 		b := results[len(calls)+i]
 		same := b.State == Ran && a.Value == b.Value && slices.Equal(a.Raised, b.Raised) &&
 			slices.Equal(a.Args, b.Args) && slices.Equal(a.Shared, b.Shared)
-		if a.State == Ran && b.State != Unjudged && !same {
+		if a.State != Ran || b.State == Unjudged || same {
+			continue
+		}
+		if i == 0 {
 			return &Difference{Call: a.Call, Old: a, New: b}, nil
+		}
+		// An earlier call may have changed a default or filled a cache, so this one must differ on its own.
+		if alone, err := py.Differ(ctx, before, after, calls[i:i+1]); alone != nil || err != nil {
+			return alone, err
 		}
 	}
 	return nil, nil

@@ -20,17 +20,19 @@ type Subject struct {
 // The wire types are read by child.py, which has the same names.
 type (
 	wireSubject struct {
-		Module    string                 `json:"module"`
-		Modules   map[string]*wireModule `json:"modules"`
-		Classes   map[string][]string    `json:"classes"`            // name -> module, fields...
-		Imported  []string               `json:"imported,omitempty"` // the classes that the whole module has under their own names
-		Instance  string                 `json:"instance"`           // what the ensures of an __init__ call its result
-		Requires  []wireClause           `json:"requires"`
-		Ensures   []wireClause           `json:"ensures"`
-		Mutates   []string               `json:"mutates"`
-		Permitted string                 `json:"permitted"`
-		Bare      bool                   `json:"bare"`
-		Typed     string                 `json:"typed"`
+		Module     string                 `json:"module"`
+		Modules    map[string]*wireModule `json:"modules"`
+		Classes    map[string][]string    `json:"classes"`            // name -> module, fields...
+		Imported   []string               `json:"imported,omitempty"` // the classes that the whole module has under their own names
+		Instance   string                 `json:"instance"`           // what the ensures of an __init__ call its result
+		Requires   []wireClause           `json:"requires"`
+		Ensures    []wireClause           `json:"ensures"`
+		Mutates    []string               `json:"mutates"`
+		Permitted  string                 `json:"permitted"`
+		Bare       bool                   `json:"bare"`
+		Typed      string                 `json:"typed"`
+		Doubtful   []string               `json:"doubtful,omitempty"`
+		Positional []string               `json:"positional"` // the parameters, up to any *args
 	}
 	wireModule struct {
 		Package bool        `json:"package"`
@@ -60,10 +62,16 @@ func NewSubject(files *closure.Files, session Session, f *ir.Func) (*Subject, er
 		Module: f.Module, Modules: map[string]*wireModule{}, Classes: map[string][]string{},
 		Instance: c.Instance(), Mutates: append([]string{}, c.Mutates...),
 		Requires: wireClauses(c, c.Requires), Ensures: wireClauses(c, c.Ensures),
-		Permitted: syntax.Unparse(named), Bare: bare,
+		Permitted: syntax.Unparse(named), Bare: bare, Doubtful: f.Doubtful,
 		Typed: clause.Inhabits(f.Result.Type, clause.Result, func(t *ir.Type, value string) string {
 			return fmt.Sprintf("%[1]stype(%[2]s) is %[1]sclass(%[3]q, %[4]q)", clause.Prefix, value, t.Decl.Module, t.Decl.Name)
 		}),
+	}
+	w.Positional = []string{}
+	for _, p := range f.Params {
+		if p.Kind <= ir.PositionalOnly {
+			w.Positional = append(w.Positional, p.Var.Name)
+		}
 	}
 	module := func(name string) *wireModule {
 		if w.Modules[name] == nil {

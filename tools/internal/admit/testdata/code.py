@@ -349,6 +349,10 @@ def one_of_two(flag: bool) -> int:
 
 Number = TypeVar("Number", int, float)
 
+#@ verified
+def doubled[T](x: T) -> T:
+    return x + x  ### unsupported-type-variable
+
 # @ ensures result == x
 def each_constraint(x: Number) -> Number:  ### unsupported-constrained-type-variable
     return x
