@@ -77,17 +77,22 @@ func (l *lowerer) instanceMember(c *class, name string) *global {
 	}
 	for _, k := range c.lineage() {
 		for _, p := range k.unit.scan().Patches {
-			inside, onSelf := k.def.Pos().Before(p.At.Pos()) && p.At.Pos().Before(k.def.End()), closure.Dotted(p.Base) == "self"
 			_, call := p.At.(*syntax.Call)
-			computed := p.Attr == "" || p.Attr == closure.Fields && !call
-			if k.mangle(p.Attr) == name && (inside || !onSelf) || computed && inside && onSelf && !isDef {
+			named, computed := k.mangle(p.Attr) == name, !isDef && (p.Attr == "" || p.Attr == closure.Fields && !call)
+			if !named && !computed {
+				continue
+			}
+			if owner, _ := p.Where.Receiver(closure.Dotted(p.Base)); owner == k.def || named && owner == nil {
 				refuse(k.unit, p)
 			}
 		}
 	}
 	if !isDef && l.unit.origin == ir.User {
 		for _, p := range l.unit.scan().Patches {
-			if p.Attr == name && closure.Dotted(p.Base) != "self" {
+			if p.Attr != name {
+				continue
+			}
+			if owner, _ := p.Where.Receiver(closure.Dotted(p.Base)); owner == nil {
 				refuse(l.unit, p)
 			}
 		}
@@ -239,6 +244,9 @@ func (l *lowerer) superBase(e syntax.Expr) (base *class, ok bool) {
 	if c := cmp.Or(l.inst.class, fn.class); c.foreign != nil {
 		panic(l.because(c.foreign, "the class `"+c.name+"`"))
 	}
+	if fn.takesSelf() && slices.ContainsFunc(l.inst.f.Params[0].Var.Type.Members(), func(t *ir.Type) bool { return !isUnseen(t) && !l.s.classes[t].extends(fn.class) }) {
+		panic(l.refusal("unsupported-super", "call the method on an instance", "`super()` is given an object that is no `%s`", fn.class.name))
+	}
 	explicit := len(call.Args) == 2 && l.static(call.Args[0]) == entity(fn.class) && closure.Dotted(call.Args[1]) == fn.params[0].name
 	if len(call.Args) > 0 && !explicit || l.scope.lookup(fn.params[0].name).stores > 1 {
 		panic(l.refusal("unsupported-super", "write super()", "this `super` is not modelled"))
@@ -291,6 +299,10 @@ func (l *lowerer) specialMethod(attr *syntax.Attribute, call *syntax.Call) *ir.N
 func (l *lowerer) hasDunder(t *ir.Type, name string) bool {
 	c := l.s.classes[t]
 	return c != nil && l.inherited(c, name) != nil
+}
+
+func (l *lowerer) isDescriptor(t *ir.Type) bool {
+	return l.hasDunder(t, "__get__") || l.hasDunder(t, "__set__") || l.hasDunder(t, "__delete__")
 }
 
 // dunder calls the method name of a user's record on args. It returns nil if the class has none.

@@ -252,7 +252,7 @@ func (l *lowerer) entityValue(meaning entity, name string) *ir.Node {
 	switch meaning := meaning.(type) {
 	case *constant:
 		value := l.constantValue(meaning)
-		if meaning.owner != nil && l.hasDunder(value.Type, "__get__") {
+		if meaning.owner != nil && l.isDescriptor(value.Type) {
 			panic(l.refusal("unsupported-class-hook", "use a property", "`%s` is a descriptor", meaning.Name))
 		}
 		return value

@@ -160,7 +160,11 @@ func (l *lowerer) underConstruction(e syntax.Expr) *local {
 	}
 	if name, ok := a.Value.(*syntax.Name); ok && l.scope.lookup(name.ID) != nil {
 		if self, ok := l.binding(l.env, l.scope.lookup(name.ID)).static.(*building); ok {
-			return self.locals[l.mangle(a.Attr)]
+			x := self.locals[l.mangle(a.Attr)]
+			if x != nil && (l.inst == nil || !l.inst.fn.isInit()) {
+				panic(l.refusal("unsupported-init", "pass the value as an argument", "a nested function uses `%s` before the object is complete", x.name))
+			}
+			return x
 		}
 	}
 	return nil

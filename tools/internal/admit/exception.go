@@ -233,7 +233,7 @@ func (l *lowerer) except(h *syntax.ExceptHandler) *ir.Node {
 		gone := &binding{static: unusable("the except clause that bound it has deleted it")}
 		x := l.target(h.Name)
 		l.set(x, gone)
-		if x.stores > 1 && l.loop != nil { // a jump out of the clause deletes it too
+		if l.loop != nil { // a jump out of the clause deletes it too
 			for _, e := range []*env{&l.loop.breaks, &l.loop.again} {
 				if *e != nil {
 					*e = e.with(x, gone)

@@ -265,6 +265,8 @@ func (l *lowerer) parseSignature(fn *function) {
 	case def.Args.Kwarg != nil:
 		l.span = def.Args.Kwarg.Span
 		panic(l.refusal("unsupported-kwargs", "name each keyword parameter", "`**%s` is not modelled", def.Args.Kwarg.Arg))
+	case fn.class != nil && fn.kind != staticMethod && len(def.Args.Posonlyargs)+len(def.Args.Args) == 0 && (!fn.takesSelf() || len(def.Args.All()) > 0):
+		panic(l.refusal("bad-call", "give it a first parameter of its own", "`%s` has no parameter for its object or class", fn.name))
 	}
 	params, declared, types := parameters(def.Args), def, l
 	if fn.stub != nil {

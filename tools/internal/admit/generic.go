@@ -23,6 +23,11 @@ func anyType() *ir.Type {
 	return ir.RecordOf(ir.Decl{Module: "typing", Name: "TypeVar", Flavor: ir.Internal, Names: []string{"identity"}}, ir.Int)
 }
 
+func holdsAny(t *ir.Type) bool {
+	variable := anyType()
+	return t.Contains(func(m *ir.Type) bool { return m == variable })
+}
+
 func (l *lowerer) isAny(t *ir.Type) bool { return l.s.abstracts && t == anyType() }
 
 // checkParticular refuses an operation that depends on what its operands are, if one is of a type variable.
@@ -51,6 +56,14 @@ func (l *lowerer) generalise(in *instance, def *syntax.FunctionDef, classes []*s
 	for _, t := range given {
 		if compared && !l.s.twin.lowerer(l.unit, l.span, &needs{}).plainKey(t) || optional && has(t, ir.None) {
 			refuse(*in.f.Pos, "comparing values of a type variable is not modelled where it stands for "+t.String())
+		}
+	}
+	for _, group := range in.f.Aliasings() { // a list of the sample cannot be a list[str], but a list[T] can
+		for i, j := range group {
+			p, q := abstract.f.Params[i].Var, abstract.f.Params[j].Var
+			if in.f.Params[i].Var.Type != in.f.Params[j].Var.Type && (holdsAny(p.Type) || holdsAny(q.Type)) {
+				panic(l.refusal("unsupported-alias", "add `requires "+q.Name+" is not "+p.Name+"`", "`%s` and `%s` may be one object, of two types", q.Name, p.Name))
+			}
 		}
 	}
 	supposed := "a type variable stands for any type"
@@ -203,10 +216,10 @@ func (s *Session) extraGap(abstract, sample *ir.Func) (why *diag.Diagnostic) {
 // uses reports whether f compares values of [anyType], whether it can tell one from None, and whether a class holds one.
 func uses(f *ir.Func) (compared, optional, inClass bool) {
 	variable := anyType()
-	holds := func(t *ir.Type) bool { return t.Contains(func(m *ir.Type) bool { return m == variable }) }
+
 	note := func(t *ir.Type) bool {
 		optional = optional || has(t, variable) && has(t, ir.None)
-		inClass = inClass || t.Kind == ir.KRecord && slices.ContainsFunc(t.Args, holds)
+		inClass = inClass || t.Kind == ir.KRecord && slices.ContainsFunc(t.Args, holdsAny)
 		return false
 	}
 	for _, g := range ir.Closure(f) {
@@ -216,9 +229,9 @@ func uses(f *ir.Func) (compared, optional, inClass bool) {
 		g.Walk(func(n *ir.Node) bool {
 			switch n.Type.Contains(note); n.Op {
 			case ir.Eq, ir.Contains:
-				compared = compared || holds(n.Args[0].Type)
+				compared = compared || holdsAny(n.Args[0].Type)
 			case ir.Has, ir.Lookup, ir.Put, ir.Remove:
-				compared = compared || holds(n.Args[1].Type)
+				compared = compared || holdsAny(n.Args[1].Type)
 			}
 			return true
 		})

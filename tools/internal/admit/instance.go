@@ -112,6 +112,9 @@ func (s *Session) header(fn *function, r request, key string) *ir.Func {
 	if key != "" {
 		f.ID += "<" + key + ">"
 	}
+	if u.origin != ir.Prelude && fn.outer == nil && (f.Module == "prelude" || f.Module == "native") {
+		f.ID = "./" + f.ID // those prefixes are taken
+	}
 	if u.origin == ir.Prelude {
 		const linesPerFile = 100_000
 		f.Rank = u.rank*linesPerFile + fn.def.From.Line

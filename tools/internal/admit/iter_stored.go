@@ -40,6 +40,9 @@ func (l *lowerer) storeIterable(name *syntax.Name, e syntax.Expr) *ir.Node {
 	if !l.readsOnly(ir.NewBlock(it.setup...)) {
 		panic(l.storedIterator("an iterator with a side effect"))
 	}
+	if dict, view := l.dictView(e); dict != nil && view != "keys" && !dict.IsPlace() && dict.Op != ir.Const && holdsMutable(dict.Type.Args[1]) {
+		panic(l.storedIterator("a view of a dict that has no name")) // each use would make its values anew
+	}
 	stmts := slices.Clone(it.setup)
 	for _, v := range freeVariables(l.listOf(e)) {
 		if holdsMutable(v.Type) {

@@ -227,7 +227,7 @@ func (l *lowerer) classPattern(p *syntax.MatchClass, value *ir.Node) matcher {
 	names := p.KwdAttrs
 	if c := l.classOf(p.Cls); c != nil && len(p.Patterns) > 0 {
 		positional := l.matchArgs(c)
-		if len(p.Patterns) > len(positional) || slices.ContainsFunc(positional[:len(p.Patterns)], func(name string) bool { return slices.Contains(names, name) }) {
+		if len(p.Patterns) > len(positional) || repeats(slices.Concat(positional[:len(p.Patterns)], names)) {
 			panic(l.refusal("unsupported-pattern", "name the attributes", "`%s` does not take these positional patterns", c.name))
 		}
 		names = slices.Concat(positional[:len(p.Patterns)], names)
@@ -246,6 +246,10 @@ func (l *lowerer) classPattern(p *syntax.MatchClass, value *ir.Node) matcher {
 		m = m.and(l.pattern(sub, part))
 	}
 	return m
+}
+
+func repeats(names []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
 }
 
 // matchArgs returns the attributes that positional patterns stand for.

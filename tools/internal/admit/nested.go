@@ -90,10 +90,21 @@ func (l *lowerer) captures(fn *function, r *request) (values []*ir.Node) {
 	for _, x := range r.captured {
 		values = append(values, l.read(x))
 	}
-	if fn.cached && slices.ContainsFunc(r.captured, func(x *local) bool { return x.stores > 1 }) {
+	if fn.cached && slices.ContainsFunc(r.captured, fn.seesRebound) {
 		panic(l.refusal("unsupported-cache", "pass it as an argument", "the cached `%s` reads a local that is rebound", fn.def.Name))
 	}
 	return values
+}
+
+// seesRebound reports whether the outer local x may be assigned more than once in the life of the nested fn.
+func (fn *function) seesRebound(x *local) bool {
+	again := x.stores > 1
+	for in := fn.outer; in != nil; in = in.fn.outer {
+		for _, loop := range loopsOf(in.fn.def) {
+			closure.Stores(loop, func(name string, _ syntax.Node) { again = again || name == x.name })
+		}
+	}
+	return again
 }
 
 // free returns the outer locals that fn names, in order of first mention.

@@ -231,8 +231,13 @@ func (l *lowerer) declaredField(c *class, s *syntax.AnnAssign, keywordOnly bool)
 	if g, _ := c.find(a.name); a.hidden["init"] && g != nil && g.owner.options == nil {
 		panic(l.refusal("unsupported-dataclass", "make `"+g.owner.name+"` a dataclass too", "`%s` replaces a field that __init__ does not assign", g.owner.name))
 	}
+	for _, k := range l.class.base.lineage() { // with no default, the class holds nothing that hides the base's member
+		if g := k.members[a.name]; initial == nil && g != nil && (k.options == nil || closure.AssignedValue(g.Stmt) == nil) {
+			panic(l.refusal("unsupported-dataclass", "rename one of them", "`%s` is both a field and a member of `%s`", a.name, k.name))
+		}
+	}
 	if initial != nil {
-		if a.initial = l.evaluate(l.expr(initial), c.def); holdsMutable(a.initial.Type) || l.hasDunder(a.initial.Type, "__get__") {
+		if a.initial = l.evaluate(l.expr(initial), c.def); holdsMutable(a.initial.Type) || l.isDescriptor(a.initial.Type) {
 			panic(l.refusal("mutated-constant", "use field(default_factory=...)", "the default of `%s` is one object for all instances", a.name))
 		}
 		if !a.initial.Type.Widens(a.typ) {
@@ -442,14 +447,17 @@ func (l *lowerer) enumMembers(c *class) (names []string) {
 		l.span = spanOf(s)
 		closure.Stores(s, func(name string, _ syntax.Node) {
 			g := c.members[c.mangle(name)]
-			if _, isDef := s.(*syntax.FunctionDef); isDef || g == nil || strings.HasPrefix(name, "__") {
+			if def, ok := s.(*syntax.FunctionDef); ok {
+				l.checkNoMember(def)
+				return
+			} else if g == nil || strings.HasPrefix(name, "__") {
 				return
 			}
 			if g.Unstable != "" || g.soleValue() == nil || name[0] == '_' && strings.HasSuffix(name, "_") || strings.HasPrefix(name, "_"+c.def.Name+"__") {
 				panic(l.refusal("unsupported-enum", "give each member one plain assignment", "`%s` is not modelled as a member", name))
 			}
 			value := l.enumValue(c, name, g.soleValue())
-			if slices.ContainsFunc([]string{"__get__", "__set__", "__delete__"}, func(hook string) bool { return l.hasDunder(value.Type, hook) }) {
+			if l.isDescriptor(value.Type) {
 				panic(l.refusal("unsupported-enum", "give the members int or str values", "`%s` is a descriptor, and so no member", name))
 			}
 			if c.mixin != nil && value.Type != c.mixin {
@@ -469,10 +477,25 @@ func (l *lowerer) enumMembers(c *class) (names []string) {
 	return names
 }
 
+// checkNoMember refuses a def in an enumeration whose decorator may turn it into a member.
+func (l *lowerer) checkNoMember(def *syntax.FunctionDef) {
+	for _, d := range def.DecoratorList {
+		head := d
+		if call, ok := d.(*syntax.Call); ok {
+			head = call.Func
+		}
+		probe := l.s.lowerer(l.unit, d, &needs{})
+		if name, _ := probe.staticIfAny(head).(library); name == "enum.member" || name == "" && !closure.IsAccessor(def, d) {
+			panic(l.refusal("unsupported-enum", "use only the standard decorators", "`@%s` may make `%s` a member", syntax.Unparse(head), def.Name))
+		}
+	}
+}
+
 func (l *lowerer) enumValue(c *class, name string, e syntax.Expr) *ir.Node {
 	if l.callOf(e, "enum.auto") == nil {
 		return l.evaluate(l.expr(e), c.def)
 	}
+	l.arguments(e.(*syntax.Call))
 	if l.external(c.def.Bases[0]) == "enum.StrEnum" {
 		return l.evaluate(l.needModel("str.lower", strConst(name)), c.def)
 	}

@@ -206,26 +206,32 @@ func (l *lowerer) implemented(result, otherwise *ir.Node) *ir.Node {
 }
 
 // doubtful returns what [ir.Func.Doubtful] holds for in.
-func (s *Session) doubtful(in *instance) (names []string) {
+func (s *Session) doubtful(in *instance) (doubts []ir.Doubt) {
+	anything := func(a *shape) bool {
+		return !a.doubtful && (a.form == unknownForm && a.why == nil || a.form == variableForm)
+	}
 	sure := func(sh *shape) bool {
-		return slices.ContainsFunc(sh.alternatives(), func(a *shape) bool {
-			return a.typ == ir.None || !a.doubtful && (a.form == unknownForm && a.why == nil || a.form == variableForm)
-		})
+		return slices.ContainsFunc(sh.alternatives(), func(a *shape) bool { return a.typ == ir.None || anything(a) })
 	}
 	for i, p := range in.fn.explicit() {
 		if p.shape.any(func(a *shape) bool { return a.doubtful }) && !sure(p.shape) && (p.value == nil || p.value.Type != ir.None) {
-			names = append(names, p.name)
+			doubts = append(doubts, ir.Doubt{Name: p.name, Type: ir.None})
+		}
+		if t := in.f.Params[i].Var.Type; isUnseen(t) && !slices.ContainsFunc(p.shape.alternatives(), anything) {
+			if tested := without(t, s.around(in.fn, in.fn.unit).declaredType(p, in.typeArgs)); tested != ir.Never {
+				doubts = append(doubts, ir.Doubt{Name: p.name, Type: tested})
+			}
 		}
 		in.f.Params[i].Var.Type.Contains(func(t *ir.Type) bool {
 			if c := s.classes[t]; c != nil {
 				for _, a := range c.attributes {
 					if a.unmodelled != nil && a.unmodelled.Code != "missing-annotation" && (a.shape == nil || !sure(a.shape)) && (a.initial == nil || a.initial.Type != ir.None) {
-						add(&names, c.name+"."+a.name)
+						add(&doubts, ir.Doubt{Name: c.name + "." + a.name, Type: ir.None})
 					}
 				}
 			}
 			return false
 		})
 	}
-	return names
+	return doubts
 }

@@ -164,15 +164,30 @@ func (b *binder) statements(body []syntax.Stmt, typingOnly bool) {
 	}
 }
 
-// mayBeTrue reports whether the module has itself bound name to something other than False.
-func (b *binder) mayBeTrue(name string) bool {
+// mayBeTrue reports whether a name, or a module's attribute, has visibly been bound to something other than False.
+func (b *binder) mayBeTrue(dotted string) bool {
+	name, attr, _ := strings.Cut(dotted, ".")
 	own := b.Names[name]
-	if own == nil || own.Alias != nil {
+	if own == nil {
+		return false
+	} else if _, guarded := own.Stmt.(*syntax.Try); guarded { // around its import
+		return false
+	} else if own.Alias == nil {
+		value, _ := AssignedValue(own.Stmt).(*syntax.Constant)
+		return value == nil || value.Value != false
+	}
+	from, item := own.Target()
+	path := strings.TrimSuffix(strings.ReplaceAll(from+"."+item+"."+attr, "..", "."), ".")
+	if IsStandard(from) || !strings.Contains(path, ".") {
 		return false
 	}
-	value, _ := AssignedValue(own.Stmt).(*syntax.Constant)
-	_, guarded := own.Stmt.(*syntax.Try) // around its import
-	return !guarded && (value == nil || value.Value != false)
+	dot := strings.LastIndexByte(path, '.')
+	m := b.files.Module(path[:dot])
+	if m == nil || m.Source == nil || slices.Contains(b.active, m) {
+		return false
+	}
+	tree, err := m.Source.Parse()
+	return err == nil && (&binder{b.files.scope(m, tree.Body, b.active), b.files, m, append(b.active, m)}).mayBeTrue(path[dot+1:])
 }
 
 func isMain(s *syntax.If) bool {
@@ -250,7 +265,7 @@ func (b *binder) exports(name string) (names []string, known bool) {
 		return nil, false
 	}
 	scope := b.files.scope(m, tree.Body, b.active)
-	if all := scope.Names["__all__"]; all != nil {
+	if all := scope.Names["__all__"]; all != nil && !all.TypingOnly {
 		mentions := 0
 		syntax.Walk(tree, func(n syntax.Node) {
 			if Dotted(n) == "__all__" {

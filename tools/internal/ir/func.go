@@ -64,11 +64,17 @@ type Func struct {
 	// Folded holds the mutable constants that the code reads, though their parts
 	// may have been put in their place. Like Doubtful, it is not in a model.
 	Folded []*Node
-	// Doubtful names the parameters, and as "C.a" the fields, that can be None only
-	// because their annotations could not be read. A counterexample may not rest on that.
-	Doubtful []string
+	// Doubtful lists what the proof must cover, though the annotations may exclude it.
+	// A counterexample may not rest on that.
+	Doubtful []Doubt
 
 	Summary
+}
+
+// Doubt is some members of the type of a parameter, or None in that of the field "C.a".
+type Doubt struct {
+	Name string
+	Type *Type
 }
 
 // Summary is what callers know of a body that they cannot see.

@@ -287,7 +287,7 @@ class Subject(ast.NodeTransformer):
         if not self.names:
             self.uninstall()
             self.load()
-        text = self.undoubted(request["call"]) if request["judge"] and "doubtful" in self.wire else request["call"]
+        text = self.undoubted(request["call"]) if request["sure"] and "doubtful" in self.wire else request["call"]
         answer["call"], function, args, kwargs = self.prepare(text)
         values = (self.visit(ast.parse(v, mode="eval").body) for v in request.get("values", ()))
         answer["values"] = [self.show(evaluate(v, self.names)) for v in values]
@@ -298,6 +298,10 @@ class Subject(ast.NodeTransformer):
             return
         bound.apply_defaults()
         scope = dict(bound.arguments)
+        unsure = request["sure"] and eval(compiled(self.wire["unsure"]), HELPERS | scope)
+        if unsure or request["judge"] and not eval(compiled(self.wire["implied"]), HELPERS | scope):
+            answer.update(state="outside", reason="may not be of the annotated types")
+            return
         entry = self.snapshot(scope)
         scope |= {f"_vp_old_{name}": value for name, value in entry.items()}
         if inspect.ismethod(function):

@@ -37,6 +37,7 @@ type wireRequest struct {
 	Call    string       `json:"call"`
 	Values  []string     `json:"values,omitempty"`
 	Judge   bool         `json:"judge"`
+	Sure    bool         `json:"sure"`
 }
 
 // stream yields the result of each request until yield returns false. A call
@@ -64,7 +65,7 @@ func (py Interpreter) process(ctx context.Context, requests []Request, yield fun
 	var input, stderr bytes.Buffer
 	encoder := json.NewEncoder(&input)
 	for i, r := range requests {
-		w := wireRequest{Call: r.Call, Values: r.Values, Judge: r.Judge}
+		w := wireRequest{Call: r.Call, Values: r.Values, Judge: r.Judge, Sure: r.sure}
 		if i == 0 || requests[i-1].Subject != r.Subject {
 			w.Subject = &r.Subject.wire
 		}

@@ -86,13 +86,15 @@ type Request struct {
 	Values  []string // further expressions, written in the same way, to evaluate and show
 	// Judge checks the ensures and the rest of the promise. The requires are always checked.
 	Judge bool
+
+	sure bool // use no value that [ir.Func.Doubtful] lists
 }
 
 // Refute returns the first of calls that breaks the subject's contract, or nil.
 func (py Interpreter) Refute(ctx context.Context, s *Subject, calls []string) (*Result, error) {
 	requests := make([]Request, len(calls))
 	for i, call := range calls {
-		requests[i] = Request{Subject: s, Call: call, Judge: true}
+		requests[i] = Request{Subject: s, Call: call, Judge: true, sure: true}
 	}
 	var found *Result
 	err := py.stream(ctx, requests, func(r *Result) bool {

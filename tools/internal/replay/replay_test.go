@@ -191,3 +191,26 @@ func TestABrokenInterpreterIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsNoDifference(t *testing.T) {
+	const object = "class P:\n    def __init__(self) -> None:\n        self.%s = 1\n        self.%s = 1\ndef f(n: int) -> P:\n    return P()\n"
+	for name, versions := range map[string][2]string{
+		"the order of attributes": {fmt.Sprintf(object, "a", "b"), fmt.Sprintf(object, "b", "a")},
+		"what an earlier call left": {
+			"def f(n: int, seen: list[int] = []) -> int:\n    seen.append(n)\n    return len(seen)\n",
+			"def f(n: int, seen: list[int] = []) -> int:\n    return 1\n",
+		},
+	} {
+		before, after := fixture.Source(versions[0]).Subject(t, "m:f"), fixture.Source(versions[1]).Subject(t, "m:f")
+		if d, err := fixture.Python(t).Differ(t.Context(), before, after, []string{"f(0)", "f(1)"}); d != nil || err != nil {
+			t.Errorf("%s: got %+v, %v", name, d, err)
+		}
+	}
+}
+
+func TestAValueThatALiteralExcludesIsOutside(t *testing.T) {
+	s := fixture.Source("from typing import Literal\n#@ verified\ndef f(mode: Literal['a']) -> None:\n    assert mode\n").Subject(t, "m:f")
+	if r, err := fixture.Python(t).Refute(t.Context(), s, []string{"f('')"}); r != nil || err != nil {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/admit"
@@ -9,6 +10,7 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
+	"github.com/veripy/rules_veripy/tools/internal/witness"
 )
 
 // Subject is a function with all that CPython needs to run and judge it.
@@ -31,8 +33,10 @@ type (
 		Permitted  string                 `json:"permitted"`
 		Bare       bool                   `json:"bare"`
 		Typed      string                 `json:"typed"`
-		Doubtful   []string               `json:"doubtful,omitempty"`
-		Positional []string               `json:"positional"` // the parameters, up to any *args
+		Doubtful   []string               `json:"doubtful,omitempty"` // the parameters and fields for which None may be wrong
+		Unsure     string                 `json:"unsure"`             // whether another value of an argument may be
+		Implied    string                 `json:"implied"`            // the preconditions that annotations give
+		Positional []string               `json:"positional"`         // the parameters, up to any *args
 	}
 	wireModule struct {
 		Package bool        `json:"package"`
@@ -62,12 +66,23 @@ func NewSubject(files *closure.Files, session Session, f *ir.Func) (*Subject, er
 		Module: f.Module, Modules: map[string]*wireModule{}, Classes: map[string][]string{},
 		Instance: c.Instance(), Mutates: append([]string{}, c.Mutates...),
 		Requires: wireClauses(c, c.Requires), Ensures: wireClauses(c, c.Ensures),
-		Permitted: syntax.Unparse(named), Bare: bare, Doubtful: f.Doubtful,
-		Typed: clause.Inhabits(f.Result.Type, clause.Result, func(t *ir.Type, value string) string {
-			return fmt.Sprintf("%[1]stype(%[2]s) is %[1]sclass(%[3]q, %[4]q)", clause.Prefix, value, t.Decl.Module, t.Decl.Name)
-		}),
+		Permitted: syntax.Unparse(named), Bare: bare, Typed: clause.Inhabits(f.Result.Type, clause.Result, isInstance),
+		Positional: []string{}, Unsure: "False", Implied: "True",
 	}
-	w.Positional = []string{}
+	for _, implied := range c.Implied() {
+		// What cannot be spelt is a class invariant from another module, which the model has checked.
+		if test, err := (clause.Speller{Class: isInstance, Constant: constant}).Python(implied.Expr); err == nil {
+			w.Implied += " and " + test
+		}
+	}
+	for _, d := range f.Doubtful {
+		if d.Type == ir.None {
+			w.Doubtful = append(w.Doubtful, d.Name)
+		} else {
+			w.Unsure += " or " + clause.Inhabits(d.Type, d.Name, isInstance)
+		}
+	}
+
 	for _, p := range f.Params {
 		if p.Kind <= ir.PositionalOnly {
 			w.Positional = append(w.Positional, p.Var.Name)
@@ -99,6 +114,17 @@ func NewSubject(files *closure.Files, session Session, f *ir.Func) (*Subject, er
 		}
 	}
 	return &Subject{contract: c, wire: w}, nil
+}
+
+func isInstance(t *ir.Type, value string) string {
+	return fmt.Sprintf("%[1]stype(%[2]s) is %[1]sclass(%[3]q, %[4]q)", clause.Prefix, value, t.Decl.Module, t.Decl.Name)
+}
+
+func constant(t *ir.Type, v ir.Value) string {
+	if t.Kind == ir.KEnum {
+		return fmt.Sprintf("%sclass(%q, %q).%s", clause.Prefix, t.Decl.Module, t.Decl.Name, t.Decl.Names[v.(*big.Int).Int64()])
+	}
+	return witness.Format(t, v)
 }
 
 // imports reports whether a module has a class of another under the same name at

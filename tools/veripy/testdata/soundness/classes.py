@@ -367,3 +367,127 @@ class A:
 #@ ensures result == 'A(x=1, y=3)'
 def f() -> str:
     return repr(A())
+--- local_named_self UNSUPPORTED rebound-name
+class A:
+    def k(self) -> int:
+        return 1
+    def __init__(this) -> None:
+        this.n = 1
+def mk() -> A:
+    self = A()
+    self.k = lambda: 2
+    return self
+#@ ensures result == 1
+def f(a: A) -> int:
+    return a.k()
+--- super_of_a_stranger UNSUPPORTED unsupported-super
+class A:
+    def m(self) -> int:
+        return 1
+class B(A):
+    def m(self) -> int:
+        return super().m()
+class Z:
+    pass
+#@ ensures raised("TypeError")
+def f() -> object:
+    return B.m(Z())
+--- super_of_a_base UNSUPPORTED unsupported-super
+class A:
+    def m(self) -> int:
+        return 1
+class B(A):
+    def m(self) -> int:
+        return super().m()
+#@ ensures raised("TypeError")
+def f() -> object:
+    return B.m(A())
+--- super_with_star_args UNSUPPORTED bad-call
+class A:
+    def m(self) -> int:
+        return 1
+class B(A):
+    def m(self, *a: int) -> int:
+        return super().m()
+class C(A):
+    def m(*a) -> int:
+        return super().m()
+#@ ensures raised("RuntimeError")
+def f() -> object:
+    return C().m()
+--- init_without_self UNSUPPORTED bad-call
+class A:
+    def __init__(*, self=0) -> None:
+        pass
+#@ ensures raised("TypeError")
+def f() -> object:
+    return A() is None
+--- class_method_without_cls UNSUPPORTED bad-call
+class A:
+    @classmethod
+    def m(*, cls=0) -> int:
+        return 1
+#@ ensures raised("TypeError")
+def f() -> object:
+    return A.m()
+--- factory_field_under_a_property UNSUPPORTED unsupported-dataclass
+from dataclasses import dataclass, field
+class Base:
+    @property
+    def x(self) -> int:
+        return 9
+    @x.setter
+    def x(self, v: int) -> None:
+        pass
+@dataclass
+class A(Base):
+    x: int = field(default_factory=int)
+#@ ensures repr(result) == '9'
+def f() -> object:
+    return A(1).x
+--- bare_field_under_a_property UNSUPPORTED unsupported-dataclass
+from dataclasses import dataclass, field
+class Base:
+    @property
+    def x(self) -> int:
+        return 9
+    @x.setter
+    def x(self, v: int) -> None:
+        pass
+@dataclass
+class A(Base):
+    x: int = field()
+#@ ensures repr(result) == '9'
+def f() -> object:
+    return A(1).x
+--- auto_with_a_value UNSUPPORTED unsupported-call
+from enum import Enum, auto
+class E(Enum):
+    A = auto(5)
+    B = auto()
+#@ ensures repr(result) == '(5, 6)'
+def f() -> object:
+    return E.A.value, E.B.value
+--- decorator_makes_a_member UNSUPPORTED unsupported-enum
+from enum import Enum
+def deco(g):
+    return 5
+class E(Enum):
+    A = 1
+    @deco
+    def B(self):
+        pass
+#@ ensures repr(result) == '2'
+def f() -> object:
+    return len(E)
+--- def_is_a_member UNSUPPORTED unsupported-enum
+from enum import Enum
+from enum import member
+class E(Enum):
+    A = 1
+    @member
+    def B(self):
+        pass
+#@ ensures repr(result) == '2'
+def f() -> object:
+    return len(E)

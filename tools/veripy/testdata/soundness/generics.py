@@ -296,3 +296,29 @@ def g[T](xs: list[T]) -> T:
 #@ ensures result == 2
 def f() -> int:
     return g([1]) + len(g(["a"]))
+--- may_be_a_list_of_str UNSUPPORTED unsupported-alias
+#@ mutates xs
+#@ requires len(ys) > 0
+#@ ensures len(ys) == len(old(ys))
+def f[T](xs: list[T], ys: list[str], x: T) -> None:
+    xs.append(x)
+--- list_of_str_may_be_it UNSUPPORTED unsupported-alias
+#@ mutates ys
+#@ requires len(ys) > 0
+#@ ensures len(xs) == len(old(xs))
+def f[T](xs: list[T], ys: list[str]) -> None:
+    ys.append("a")
+--- mutual_recursion REFUTED postcondition
+#@ requires n >= 0
+#@ ensures result
+def f[T](x: T, n: int) -> bool:
+    return g(x, n)
+#@ requires n >= 0
+#@ ensures result
+def g[T](x: T, n: int) -> bool:
+    return x is not None if n == 0 else f(x, n - 1)
+--- get_finds_none REFUTED postcondition
+#@ requires k in d
+#@ ensures result
+def f[T](d: dict[int, T], k: int) -> bool:
+    return d.get(k) is not None

@@ -246,3 +246,30 @@ T = [1]
 def f(xs: list[int]) -> int:
     xs[0] = 5
     return len(range(T[0]))
+--- view_of_a_display UNSUPPORTED unsupported-iterator
+#@ ensures repr(result) == '[[1, 2]]'
+def f() -> object:
+    ks = {1: [1]}.values()
+    a = list(ks)
+    a[0].append(2)
+    return list(ks)
+--- view_of_a_result UNSUPPORTED unsupported-iterator
+def mk() -> dict[int, list[int]]:
+    return {1: [1]}
+#@ ensures repr(result) == '[[1, 2]]'
+def f() -> object:
+    ks = mk().values()
+    list(ks)[0].append(2)
+    return list(ks)
+--- break_deletes_the_exception UNSUPPORTED unsupported-exception
+#@ ensures raised("UnboundLocalError")
+def f() -> int:
+    while True:
+        try:
+            raise ValueError
+        except ValueError as e:
+            break
+    try:
+        raise KeyError from e
+    except KeyError:
+        return 1

@@ -82,3 +82,13 @@ def f() -> bool:
 #@ ensures raised("TypeError")
 def f() -> bool:
     return isinstance(None, None | None)
+--- attribute_matched_twice UNSUPPORTED unsupported-pattern
+class Z:
+    __match_args__ = ("a", "a")
+    a = 1
+#@ ensures raised("TypeError")
+def f() -> object:
+    match Z():
+        case Z(1, 1):
+            return 1
+    return 0

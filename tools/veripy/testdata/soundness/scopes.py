@@ -201,3 +201,56 @@ def g(n: int) -> int:
 #@ ensures result == 7
 def f() -> int:
     return g(1)
+--- cache_reads_a_loop_variable UNSUPPORTED unsupported-cache
+from functools import cache
+#@ ensures repr(result) == '2'
+def f() -> object:
+    n = 0
+    @cache
+    def g(z: int) -> int:
+        return k
+    for k in (1, 2):
+        n += g(0)
+    return n
+--- lambda_reads_an_incomplete_object UNSUPPORTED unsupported-init
+class C:
+    def __init__(self) -> None:
+        self.x = 1
+        g = lambda: self.x
+        self.x = 2
+        self.y = g()
+#@ ensures repr(result) == '2'
+def f() -> object:
+    return C().y
+--- module_named_prelude REFUTED postcondition
+import math
+import prelude
+#@ requires a > 1 and b > 1
+#@ ensures result
+def f(a: int, b: int) -> bool:
+    return prelude.gcd(a, b) == math.gcd(a, b)
+--- file prelude.py
+#@ ensures result == 0
+def gcd(a: int, b: int) -> int:
+    return 0
+--- all_under_type_checking PROVED
+from om10 import *
+#@ ensures result == 7
+def f() -> int:
+    return abs(1)
+--- file om10.py
+from typing import TYPE_CHECKING
+if TYPE_CHECKING:
+    __all__ = []
+def abs(n: int) -> int:
+    return 7
+--- type_checking_is_imported_true UNSUPPORTED rebound-name
+from om11 import TYPE_CHECKING
+X = 1
+if TYPE_CHECKING:
+    X = 2
+#@ ensures result == 2
+def f() -> int:
+    return X
+--- file om11.py
+TYPE_CHECKING = True

@@ -124,3 +124,16 @@ class C:
 def f(c: C) -> int:
     assert c.x is not None
     return 1
+--- path_is_no_str INCONCLUSIVE exception
+from pathlib import Path
+#@ verified
+def f(p: Path) -> int:
+    if isinstance(p, str):
+        raise TypeError
+    return 1
+--- object_may_be_a_str REFUTED exception
+#@ verified
+def f(p: object) -> int:
+    if isinstance(p, str):
+        raise TypeError
+    return 1
