@@ -184,6 +184,35 @@ func (b *Builder) display(s *Term) *Term {
 	return b.And(parts...)
 }
 
+// TableFacts say that s has max(n, 0) elements, and that element i is elem. There is always such an s.
+func (b *Builder) TableFacts(s, n, i, elem *Term) []*Term {
+	return []*Term{
+		b.Eq(b.Len(s), b.Ite(b.NonNeg(n), n, b.Small(0))),
+		b.Forall([]*Term{i}, b.Implies(b.InRange(b.Small(0), i, n), b.Define(b.At(s, i), elem))),
+	}
+}
+
+// ShuffleFacts hold if out has the elements of s in any order. They bind variables from depth on.
+func (b *Builder) ShuffleFacts(out, s *Term, depth int) []*Term {
+	x, i, j := b.Bound(depth, s.Sort.Args[0]), b.Bound(depth, b.Int), b.Bound(depth+1, b.Int)
+	member := func(x *Term) *Term {
+		if s.Op == Keys {
+			return b.Has(s.Args[0], x)
+		}
+		return b.Contains(s, x)
+	}
+	facts := []*Term{
+		b.Eq(b.Len(out), b.Len(s)),
+		b.Forall([]*Term{x}, b.Eq(b.Contains(out, x), member(x))),
+		b.Forall([]*Term{i}, b.Implies(b.InRange(b.Small(0), i, b.Len(out)), member(b.At(out, i)))),
+	}
+	if s.Op == Keys {
+		ordered := b.And(b.NonNeg(i), b.Lt(i, j), b.Lt(j, b.Len(out)))
+		facts = append(facts, b.Forall([]*Term{i, j}, b.Implies(ordered, b.Not(b.Define(b.At(out, i), b.At(out, j))))))
+	}
+	return facts
+}
+
 // SameFact says when two products, or two sums, are equal.
 func (b *Builder) SameFact(sort *Sort) Fact {
 	x, y := b.Bound(0, sort), b.Bound(1, sort)

@@ -221,6 +221,13 @@ func (b *Builder) Raw(op Op, sort *Sort, args ...*Term) *Term {
 	return b.intern(Term{Op: op, Sort: sort, Args: args})
 }
 
+// With returns the operation of t at other operands, with no simplification.
+func (b *Builder) With(t *Term, sort *Sort, args []*Term) *Term {
+	changed := *t
+	changed.Sort, changed.Args = sort, args
+	return b.intern(changed)
+}
+
 // Bound returns the variable of the binder at that depth.
 func (b *Builder) Bound(depth int, sort *Sort) *Term {
 	return b.intern(Term{Op: Bound, Sort: sort, N: depth})

@@ -54,19 +54,9 @@ func proveAll(t *testing.T, program *ir.Program, funcs []*ir.Func) {
 	}
 }
 
-// Users' proofs trust these contracts, and the termination of these functions.
-// Any other definition is inlined, and so is proved where it is used.
 func TestEveryContractIsProved(t *testing.T) {
-	p := fixture.New(nil)
-	var trusted []*ir.Func
-	all := admitted(t, p.Prelude(ir.Str))
-	program := p.Program()
-	for _, f := range ir.Closure(all...) {
-		if f.ByContract() || f.Cycle != "" {
-			trusted = append(trusted, f)
-		}
-	}
-	proveAll(t, program, trusted)
+	program, claims := fixture.Claims(t)
+	proveAll(t, program, claims)
 }
 
 func TestOrdinaryContractsNeedNoLemma(t *testing.T) {

@@ -108,8 +108,9 @@ func (g *generator) table(sort *logic.Sort, n, i, elem term) term {
 	}
 	s := g.tables[key]
 	if s.Free != 0 || g.once(s) {
-		g.emit(truth, g.Eq(g.Len(s), g.Ite(g.NonNeg(n), n, g.Small(0))))
-		g.emit(truth, g.Forall([]term{i}, g.Implies(g.InRange(g.Small(0), i, n), g.Define(g.At(s, i), elem))))
+		for _, fact := range g.TableFacts(s, n, i, elem) {
+			g.emit(truth, fact)
+		}
 	}
 	g.learn(g.Eq(g.Len(s), g.Ite(g.decide(g.NonNeg(n)), n, g.Small(0))))
 	return s
@@ -120,21 +121,10 @@ func (g *generator) shuffle(s term) term {
 	if s.Op == logic.Seq && len(s.Args) < 2 {
 		return s
 	}
-	out, depth := g.fresh("order", s.Sort), len(g.bound)
+	out := g.fresh("order", s.Sort)
 	g.shuffles[out] = s
-	x, i, j := g.Bound(depth, s.Sort.Args[0]), g.Bound(depth, g.Int), g.Bound(depth+1, g.Int)
-	member := func(x term) term {
-		if s.Op == logic.Keys {
-			return g.Has(s.Args[0], x)
-		}
-		return g.Contains(s, x)
-	}
-	g.know(g.Eq(g.Len(out), g.Len(s)))
-	g.know(g.Forall([]term{x}, g.Eq(g.Contains(out, x), member(x))))
-	g.know(g.Forall([]term{i}, g.Implies(g.InRange(g.Small(0), i, g.Len(out)), member(g.At(out, i)))))
-	if s.Op == logic.Keys {
-		ordered := g.And(g.NonNeg(i), g.Lt(i, j), g.Lt(j, g.Len(out)))
-		g.know(g.Forall([]term{i, j}, g.Implies(ordered, g.Not(g.Define(g.At(out, i), g.At(out, j))))))
+	for _, fact := range g.ShuffleFacts(out, s, len(g.bound)) {
+		g.know(fact)
 	}
 	return out
 }

@@ -1,8 +1,8 @@
 """What comprehensions with a condition, or with several loops, are made of."""
 
-from base import T
+from base import T, identical
 
-# @ from base import holds, identical
+# @ from base import holds
 # @ from folds import total, total_to
 
 
@@ -65,6 +65,8 @@ def places_alike(s: list[tuple[bool, T]], t: list[tuple[bool, T]], n: int) -> No
 # @ )
 def kept_extends(s: list[tuple[bool, T]], t: list[tuple[bool, T]]) -> None:
     places_alike(s, t, len(s))
+    assert len(kept(t)) == len(kept(s)) + (1 if len(s) < len(t) and t[len(s)][0] else 0)
+    assert all(identical(kept(s)[j], kept(t)[j]) for j in range(len(kept(s))))
 
 
 # @ requires 0 <= n <= len(s) == len(t) and forall i in range(n) :: t[i] == s[i][0]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/veripy/rules_veripy/tools/internal/fixture"
 	"github.com/veripy/rules_veripy/tools/internal/logic"
+	"github.com/veripy/rules_veripy/tools/internal/prover/lean/certify"
 )
 
 // allFacts returns the facts of facts.txt over arbitrary types, and those that
@@ -29,7 +30,16 @@ func allFacts(b *logic.Builder) []logic.Fact {
 			facts = append(facts, b.SameFact(b.SortOf(logic.SumSort, sorts[:n]...)))
 		}
 	}
-	return facts
+	out, n, i := b.Fresh("out", seq), b.Fresh("n", b.Int), b.Bound(0, b.Int)
+	return append(facts,
+		logic.Fact{Name: "table", Term: b.Exists([]*logic.Term{b.Bound(1, seq)}, b.And(b.TableFacts(b.Bound(1, seq), n, i, b.Apply("elem", t, i))...))},
+		logic.Fact{Name: "shuffle", Term: shuffled(b, out, b.Fresh("s", seq))},
+		logic.Fact{Name: "shuffle_keys", Term: shuffled(b, out, b.Keys(b.Fresh("m", b.SortOf(logic.MapSort, t, v))))})
+}
+
+// shuffled says that the facts of a shuffle hold of any permutation.
+func shuffled(b *logic.Builder, out, s *logic.Term) *logic.Term {
+	return b.Implies(b.Apply(certify.Constant+"List.Perm", b.Bool, out, s), b.And(b.ShuffleFacts(out, s, 0)...))
 }
 
 func TestEveryFactIsProved(t *testing.T) {

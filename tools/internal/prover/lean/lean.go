@@ -2,12 +2,12 @@
 //
 // Z3 finds, untrusted, which facts a goal needs and at which values (see
 // [smt.Outline]). Each goal becomes a theorem from those facts, with a proof that
-// takes the instances and ends in a decision procedure. One Lean process checks a
-// function's theorems and lists the axioms of each. A goal that is left may be
-// proved by hand, in a sidecar (see sidecar.go).
+// takes the instances and ends in a certificate (see package certify) or, failing
+// that, a tactic. One Lean process checks a function's theorems and lists the axioms
+// of each. A goal that is left may be proved by hand, in a sidecar (see sidecar.go).
 //
-// The facts of the theory are hypotheses of those theorems, since proving them
-// takes many times as long as a function. This package's tests prove each one.
+// The facts of the theory and the contracts of the prelude are hypotheses of those
+// theorems, since proving them takes minutes. This package's tests prove each one.
 package lean
 
 import (
@@ -18,6 +18,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/veripy/rules_veripy/tools/internal/logic"
 	"github.com/veripy/rules_veripy/tools/internal/prover"
@@ -29,7 +31,8 @@ type Backend struct {
 	path    string
 	budget  uint64
 	guide   *smt.Solver
-	version string
+	version func() (string, error)
+	library library
 
 	sidecar string
 	refusal *Refusal
@@ -37,30 +40,37 @@ type Backend struct {
 }
 
 // Start returns a Backend for the Lean at path and the Z3 at z3. The budget is in
-// Z3's steps, and also sets Lean's heartbeats.
+// Z3's steps, and also limits the search for certificates and Lean's heartbeats.
 func Start(path, z3 string, budget uint64, seed int) *Backend {
-	return &Backend{path: path, budget: budget, guide: smt.Start(smt.Outliner(), z3, budget, seed)}
+	b := &Backend{path: path, budget: budget, guide: smt.Start(smt.Outliner(), z3, budget, seed)}
+	b.version = sync.OnceValues(b.askVersion)
+	go func() { _, _ = b.version() }() // it takes as long as most searches, and Version returns the outcome
+	return b
 }
 
 // Close ends the processes.
-func (b *Backend) Close() { b.guide.Close() }
+func (b *Backend) Close() {
+	b.guide.Close()
+	b.library.remove()
+}
 
 var versionPattern = lazyPattern(`^\d+\.\d+\S*$`)
 
 // Version names Lean and its version.
-func (b *Backend) Version(ctx context.Context) (string, error) {
-	if b.version == "" {
-		out, err := exec.CommandContext(ctx, b.path, "--short-version").Output()
-		if err != nil {
-			return "", fmt.Errorf("cannot run lean: %w", err)
-		}
-		version := strings.TrimSpace(string(out))
-		if !versionPattern().MatchString(version) {
-			return "", fmt.Errorf("lean did not say its version: %.200q", out)
-		}
-		b.version = "lean " + version
+func (b *Backend) Version(context.Context) (string, error) { return b.version() }
+
+func (b *Backend) askVersion() (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, b.path, "--short-version").Output()
+	if err != nil {
+		return "", fmt.Errorf("cannot run lean: %w", err)
 	}
-	return b.version, nil
+	version := strings.TrimSpace(string(out))
+	if !versionPattern().MatchString(version) {
+		return "", fmt.Errorf("lean did not say its version: %.200q", out)
+	}
+	return "lean " + version, nil
 }
 
 // Begin starts on a function, whose module has that text as its m.proofs.lean.
@@ -86,6 +96,12 @@ const (
 	sidecarShare = 15
 )
 
+// The search for a certificate may do budget*shortWork work, and then budget*fullWork.
+const (
+	shortWork = 1
+	fullWork  = 10
+)
+
 // heartbeats leaves enough for the theory, however small the budget.
 func (b *Backend) heartbeats(share uint64) uint64 { return max(b.budget/share, 1000) }
 
@@ -105,22 +121,48 @@ func (b *Backend) Prove(ctx context.Context, q *logic.Query, steps []logic.Step,
 }
 
 func (b *Backend) automate(ctx context.Context, q *logic.Query, steps []logic.Step, effort prover.Effort, outcomes map[int]prover.Outcome) error {
-	share, variant := uint64(shortShare), 0
-	if effort == prover.Full {
-		share, variant = fullShare, 1
-	}
-	outlines, err := b.guide.Outlines(ctx, q, steps, effort, variant)
-	if err != nil || len(outlines) == 0 {
+	theorems, err := b.theorems(ctx, q, steps, effort)
+	if err != nil || len(theorems) == 0 {
 		return err
+	}
+	return b.judge(ctx, theorems, effort, outcomes)
+}
+
+// theorems returns, by ID, a proof for Lean to check of each goal that Z3 can outline.
+func (b *Backend) theorems(ctx context.Context, q *logic.Query, steps []logic.Step, effort prover.Effort) (map[int]theorem, error) {
+	work := b.budget * shortWork
+	if effort == prover.Full {
+		work = b.budget * fullWork
+	}
+	outlines, err := b.guide.Outlines(ctx, q, steps, effort)
+	out := map[int]theorem{}
+	for _, id := range slices.Sorted(maps.Keys(outlines)) {
+		var ok bool
+		if out[id], ok = certified(outlines[id], int(work)); !ok {
+			out[id] = ground(outlines[id])
+		}
+	}
+	return out, err
+}
+
+// judge has one Lean process check the theorems, and records what it says of each.
+func (b *Backend) judge(ctx context.Context, theorems map[int]theorem, effort prover.Effort, outcomes map[int]prover.Outcome) error {
+	share := uint64(shortShare)
+	if effort == prover.Full {
+		share = fullShare
 	}
 	var s source
 	audits, stated := map[int]audit{}, map[string]audit{}
-	for _, id := range slices.Sorted(maps.Keys(outlines)) {
-		t := outlined(outlines[id])
+	for _, id := range slices.Sorted(maps.Keys(theorems)) {
+		t := theorems[id]
 		if _, ok := stated[t.statement]; !ok {
-			stated[t.statement] = s.audit(t.name(), t.String())
+			stated[t.statement] = s.prove(t)
 		}
 		audits[id] = stated[t.statement]
+	}
+	var err error
+	if s.library, err = b.library.prepare(ctx, b.path); err != nil {
+		return err
 	}
 	said, err := run(ctx, b.path, &s, b.heartbeats(share))
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/veripy/rules_veripy/tools/internal/logic"
+	"github.com/veripy/rules_veripy/tools/internal/prover/lean/certify"
 	"github.com/veripy/rules_veripy/tools/internal/prover/smt"
 )
 
@@ -26,7 +27,8 @@ type printer struct {
 	text    map[*logic.Term]phrase
 	symbols map[logic.Symbol]string
 	taken   map[string]int
-	proof   *proof // if set, quantifiers inside formulas are named
+	proof   *proof // if set, it names the functions that an outline made up
+	shaped  bool   // the terms are those of a [certify.Shaper]
 }
 
 // phrase is text, and the precedence of its outermost operator in Lean.
@@ -210,7 +212,7 @@ func (p *printer) term(t *logic.Term) phrase {
 		return f
 	}
 	f := p.compose(t)
-	if len(f.text) > shortText && p.uses[t] != 1 {
+	if len(f.text) > shortText && p.uses[t] != 1 && t.Sort.Name != certify.ProofSort {
 		name, vars := p.name("t"), smt.FreeVars(t)
 		if let := "let " + name + p.binders(vars) + " : " + sortOf(t.Sort).text + " := " + f.text; p.proof.holdsWitness(t) {
 			p.proof.choices = append(p.proof.choices, let)
@@ -223,17 +225,20 @@ func (p *printer) term(t *logic.Term) phrase {
 	return f
 }
 
-// forall prints the quantifier t itself, even where quantifiers are named.
-func (p *printer) forall(t *logic.Term) string {
-	return p.quantify("∀", t.Vars, ", ", p.term(t.Args[0]).text)
-}
-
 func (p *printer) compose(t *logic.Term) phrase {
+	constant, isConstant := strings.CutPrefix(t.Name, certify.Constant)
 	switch {
-	case t.Op == logic.Forall && p.proof != nil:
-		return call(p.proof.quantifier(t).truth, p.terms(smt.FreeVars(t))...)
 	case t.Op == logic.Forall:
-		return phrase{p.forall(t), levelBinder}
+		return phrase{p.quantify("∀", t.Vars, ", ", p.term(t.Args[0]).text), levelBinder}
+	case isConstant && constant == certify.Lambda:
+		last := len(t.Args) - 1
+		return phrase{p.quantify(constant, t.Args[:last], " => ", p.compose(t.Args[last]).text), levelBinder}
+	case isConstant:
+		return call(constant, p.terms(t.Args)...)
+	case p.shaped && t.IsNum(): // these two spare the elaborator a search for types
+		return call("Int.ofNat", phrase{"nat_lit " + t.Num.String(), levelApply})
+	case p.shaped && t.Op == logic.Eq:
+		return call("Eq", p.terms(t.Args)...)
 	case t.Op == logic.NonNeg:
 		return p.comparison(t.Args[0].Linear())
 	}

@@ -14,6 +14,7 @@ import (
 type theorem struct {
 	statement, proof string
 	proposition      string // the statement as one term
+	certified        bool   // the proof needs the checker, and no tactic but the simplest
 }
 
 // name depends on nothing but the statement, so it survives edits elsewhere.
@@ -41,23 +42,23 @@ func plain(facts []*logic.Term, goal *logic.Term) theorem {
 		}
 		proposition.WriteString(binder + " ")
 	}
-	return theorem{p.statement(conclusion), " by\n  sorry", proposition.String() + conclusion}
+	return theorem{statement: p.statement(conclusion), proof: " by\n  sorry", proposition: proposition.String() + conclusion}
 }
 
 // proof turns an outline into a theorem. Its hypotheses are the facts that the
 // outline uses, and the definition of a predicate for each quantifier inside a
-// formula. The proof takes the outline's instances of those, forgets all that is
-// quantified, and leaves the rest to a decision procedure. So an outline decides
-// which facts are stated, but can add none.
+// formula. The proof takes the outline's instances of those, and decides the rest
+// without quantifiers. So an outline decides which facts are stated, but can add none.
 type proof struct {
 	*printer
-	standins    map[string]smt.Standin
+	*smt.Lifter
+	// formula and operand give a term of the outline the form in which it is printed.
+	formula, operand func(*logic.Term) *logic.Term
+
 	quantifiers map[*logic.Term]*quantifier
 	given       map[*logic.Term]string
 	choices     []string // bind the witnesses, and name long terms that hold one
-	had         map[string]string
-	instances   []string
-	forget      []string
+	quantified  []string // the names of the hypotheses that are
 }
 
 // quantifier holds the names that stand for one.
@@ -67,27 +68,14 @@ type quantifier struct {
 	suffices          string // that the body at the witnesses implies truth
 }
 
-const (
-	// tactic decides linear arithmetic with uninterpreted functions. Only heartbeats limit it.
-	tactic = "grind (splits := 200) (gen := 100) -verbose only"
-	// unionLemmas tell it what Z3 knows of unions without being told.
-	unionLemmas = " [usr inLeft_is, usr inRight_is, usr isLeft_in, usr isRight_in]"
-)
+func newProof(l *smt.Lifter) *proof {
+	p := &proof{printer: newPrinter(), Lifter: l, formula: l.Lift, operand: l.Lift}
+	p.proof, p.quantifiers, p.given = p, map[*logic.Term]*quantifier{}, map[*logic.Term]string{}
+	return p
+}
 
-func outlined(o *smt.Outline) theorem {
-	p := &proof{printer: newPrinter(), standins: o.Standins, quantifiers: map[*logic.Term]*quantifier{}, given: map[*logic.Term]string{}, had: map[string]string{}}
-	p.proof = p
-	p.count(o.Goal)
-	for _, u := range o.Uses {
-		if p.uses[u.Formula] == 0 {
-			p.count(u.Formula)
-		}
-		for _, v := range slices.Concat(u.Outer, u.Values) {
-			p.count(v)
-		}
-	}
-	goal := p.term(o.Goal).text
-	steps, _ := p.cases(&o.Case)
+// theorem ends the proof of goal, whose last lines are given.
+func (p *proof) theorem(goal string, last ...string) theorem {
 	var lines []string
 	if len(p.lets) > 0 {
 		intro := "intro"
@@ -96,76 +84,62 @@ func outlined(o *smt.Outline) theorem {
 		}
 		lines = append(lines, intro)
 	}
-	lines = slices.Concat(lines, p.choices, p.instances)
-	if len(p.forget) > 0 {
-		lines = append(lines, "clear "+strings.Join(p.forget, " "))
-	}
-	t := theorem{statement: p.statement(goal), proof: " by\n  " + strings.Join(append(lines, steps...), "\n  ")}
-	if strings.Contains(t.statement+t.proof, "Union2") {
-		t.proof = strings.ReplaceAll(t.proof, tactic, tactic+unionLemmas)
-	}
-	return t
+	return theorem{statement: p.statement(goal), proof: " by\n  " + strings.Join(slices.Concat(lines, p.choices, last), "\n  ")}
 }
 
-// cases returns the lines that prove c, and the names of what they use.
-func (p *proof) cases(c *smt.Case) (lines, used []string) {
-	for _, u := range c.Uses {
-		used = append(used, p.use(u))
+// body returns what a formula says once its own variables, if any, have values.
+func (p *proof) body(t *logic.Term) *logic.Term {
+	if t.Op == logic.Forall {
+		return p.formula(t.Args[0])
 	}
-	if c.On == nil {
-		return []string{tactic}, used
-	}
-	lines = []string{"by_cases " + p.name("c") + " : " + p.term(c.On).text}
-	for _, side := range []*smt.Case{c.Then, c.Else} {
-		steps, needed := p.cases(side)
-		spare := slices.DeleteFunc(slices.Clone(used), func(name string) bool { return slices.Contains(needed, name) })
-		if slices.Sort(spare); len(spare) > 0 {
-			steps = slices.Insert(steps, 0, "clear "+strings.Join(slices.Compact(spare), " "))
-		}
-		lines = append(lines, "· "+steps[0])
-		for _, step := range steps[1:] {
-			lines = append(lines, "  "+step)
-		}
-	}
-	return lines, used
+	return p.formula(t)
 }
 
-// use returns the name of what u gives.
-func (p *proof) use(u smt.Use) string {
-	outer, values := p.terms(u.Outer), p.terms(u.Values)
+func (p *proof) opened(t *logic.Term) string {
+	return p.quantify("∀", t.Vars, ", ", p.term(p.body(t)).text)
+}
+
+// countUses notes that the uses will be printed.
+func (p *proof) countUses(uses []smt.Use) {
+	seen := map[*logic.Term]bool{}
+	for _, u := range uses {
+		if !seen[u.Formula] {
+			seen[u.Formula] = true
+			p.count(p.body(u.Formula))
+		}
+		for _, v := range slices.Concat(u.Outer, u.Values) {
+			p.count(p.operand(v))
+		}
+	}
+}
+
+// use returns a proof of what u gives: an implication, unless its rule is Given.
+func (p *proof) use(u smt.Use) phrase {
+	var operands []phrase
+	for _, v := range slices.Concat(u.Outer, u.Values) {
+		operands = append(operands, p.term(p.operand(v)))
+	}
+	outer, values := operands[:len(u.Outer)], operands[len(u.Outer):]
 	switch {
 	case u.Rule == smt.Instance:
 		definition := call(p.quantifier(u.Formula).definition, outer...)
-		return p.have("fun h => " + call("Iff.mp", slices.Concat([]phrase{definition, call("h")}, values)...).text)
+		return phrase{"fun h => " + call("Iff.mp", slices.Concat([]phrase{definition, call("h")}, values)...).text, levelBinder}
 	case u.Rule == smt.Witness:
-		return p.have(call(p.chosen(u.Formula).suffices, outer...).text)
-	case p.given[u.Formula] != "":
-	case u.Formula.Op == logic.Forall:
-		p.given[u.Formula] = p.assume("h", p.forall(u.Formula))
-		p.forget = append(p.forget, p.given[u.Formula])
-	default:
-		p.given[u.Formula] = p.assume("h", p.term(u.Formula).text)
+		return call(p.chosen(u.Formula).suffices, outer...)
+	case p.given[u.Formula] == "":
+		if p.given[u.Formula] = p.assume("h", p.opened(u.Formula)); u.Formula.Op == logic.Forall {
+			p.quantified = append(p.quantified, p.given[u.Formula])
+		}
 	}
-	if len(values) == 0 {
-		return p.given[u.Formula]
-	}
-	return p.have(call(p.given[u.Formula], values...).text)
-}
-
-func (p *proof) have(term string) string {
-	if p.had[term] == "" {
-		p.had[term] = p.name("i")
-		p.instances = append(p.instances, "have "+p.had[term]+" := "+term)
-	}
-	return p.had[term]
+	return call(p.given[u.Formula], values...)
 }
 
 func (p *proof) quantifier(t *logic.Term) *quantifier {
 	if p.quantifiers[t] == nil {
 		outer := smt.FreeVars(t)
 		q := &quantifier{truth: p.declare("q", outer, t.Sort)}
-		q.definition = p.assume("d", p.quantify("∀", outer, ", ", call(q.truth, p.terms(outer)...).text+" ↔ "+p.forall(t)))
-		p.quantifiers[t], p.forget = q, append(p.forget, q.definition)
+		q.definition = p.assume("d", p.quantify("∀", outer, ", ", call(q.truth, p.terms(outer)...).text+" ↔ "+p.opened(t)))
+		p.quantifiers[t], p.quantified = q, append(p.quantified, q.definition)
 	}
 	return p.quantifiers[t]
 }
@@ -185,7 +159,7 @@ func (p *proof) chosen(t *logic.Term) *quantifier {
 		witness := p.name("w")
 		q.witnesses, q.suffices = append(q.witnesses, witness), p.name("s")
 		p.choices = append(p.choices, fmt.Sprintf("refine Exists.elim (%s) fun %s %s => ?_", exists, witness, q.suffices))
-		p.forget = append(p.forget, q.suffices)
+		p.quantified = append(p.quantified, q.suffices)
 	}
 	return q
 }
@@ -194,7 +168,7 @@ func (p *proof) chosen(t *logic.Term) *quantifier {
 func (p *proof) holdsWitness(t *logic.Term) (found bool) {
 	if p != nil {
 		t.Walk(map[*logic.Term]bool{}, func(part *logic.Term) {
-			s, ok := p.standins[part.Name]
+			s, ok := p.Standins[part.Name]
 			found = found || ok && s.Var >= 0
 		})
 	}
@@ -206,7 +180,7 @@ func (p *proof) standin(name string) string {
 	if p == nil {
 		return ""
 	}
-	switch s, ok := p.standins[name]; {
+	switch s, ok := p.Standins[name]; {
 	case !ok:
 		return ""
 	case s.Var < 0:

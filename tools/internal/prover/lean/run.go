@@ -3,7 +3,6 @@ package lean
 import (
 	"bytes"
 	"context"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,68 +13,6 @@ import (
 	"strings"
 	"time"
 )
-
-//go:embed theory.lean
-var theory string
-
-const header = `set_option autoImplicit false
-set_option linter.all false
-set_option linter.unusedVariables false
-set_option maxRecDepth 20000
-attribute [local instance low] Classical.propDecidable
-namespace Veripy
-`
-
-var declaredPattern = lazyPattern(`(?:def|theorem) (\w+)`)
-
-// preamble returns the header, and the paragraphs of the theory that text needs.
-func preamble(text string) string {
-	mentioned := map[string]bool{}
-	mention := func(text string) {
-		for _, word := range wordPattern().FindAllString(text, -1) {
-			mentioned[word] = true
-		}
-	}
-	mention(text)
-	needed := ""
-	for _, paragraph := range slices.Backward(strings.Split(theory, "\n\n")) {
-		if slices.ContainsFunc(declaredPattern().FindAllStringSubmatch(paragraph, -1), func(m []string) bool { return mentioned[m[1]] }) {
-			mention(paragraph)
-			needed = paragraph + "\n" + needed
-		}
-	}
-	return header + needed
-}
-
-// source is a Lean file in the making, without its preamble.
-type source struct {
-	strings.Builder
-	lines   int
-	audited []string
-}
-
-// span is the lines of a source from first to last, counting from 1.
-type span struct{ first, last int }
-
-// add appends text, which ends a line.
-func (s *source) add(text string) span {
-	first := s.lines + 1
-	s.WriteString(text)
-	s.lines += strings.Count(text, "\n")
-	return span{first, s.lines}
-}
-
-// audit is a declaration whose axioms are asked for, in the nth line after the source.
-type audit struct {
-	span
-	n int
-}
-
-// audit appends the declaration of the theorem name, and will ask what it rests on.
-func (s *source) audit(name, declaration string) audit {
-	s.audited = append(s.audited, name)
-	return audit{s.add(declaration), len(s.audited)}
-}
 
 // message is something that Lean said.
 type message struct {
@@ -126,8 +63,8 @@ const hangLimit = 30 * time.Minute
 
 // run has the Lean at path check s, with that many thousand heartbeats for each
 // declaration. An error means that the tool failed.
-func run(ctx context.Context, path string, s *source, heartbeats uint64) (messages, error) {
-	before := preamble(s.String())
+func run(ctx context.Context, path string, s *source, heartbeats uint64, args ...string) (messages, error) {
+	before := s.preamble()
 	text := before + s.String()
 	// These come last, since each waits for its proof. In full, no other name can look like a standard axiom's.
 	for _, name := range s.audited {
@@ -135,9 +72,12 @@ func run(ctx context.Context, path string, s *source, heartbeats uint64) (messag
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, hangLimit, fmt.Errorf("no answer in %s", hangLimit))
 	defer cancel()
-	cmd := exec.CommandContext(ctx, path, "--stdin", "--json", "--threads=2", fmt.Sprint("-DmaxHeartbeats=", heartbeats))
+	cmd := exec.CommandContext(ctx, path, append(args, "--stdin", "--json", "--threads=2", "--tstack=262144", fmt.Sprint("-DmaxHeartbeats=", heartbeats))...)
 	// These would let another library stand in for Lean's own.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LEAN_") })
+	if s.library != "" {
+		cmd.Env = append(cmd.Env, "LEAN_PATH="+s.library)
+	}
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = strings.NewReader(text), &stderr
 	out, failed := cmd.Output()

@@ -12,8 +12,6 @@ package smt
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,18 +23,9 @@ import (
 // Outline is a list of uses from which a goal follows with no more reasoning
 // about quantifiers.
 type Outline struct {
+	*Lifter
 	Goal *logic.Term
-	Case
-	// Standins gives the meaning of the functions that the uses' values may apply
-	// and the query does not have, by name.
-	Standins map[string]Standin
-}
-
-// Standin is a function of the free variables of a quantifier: its truth if Var
-// is negative, and otherwise that variable's value in a counterexample, if any.
-type Standin struct {
-	Of  *logic.Term
-	Var int
+	Uses []Use
 }
 
 // Rule is a way to use a formula.
@@ -70,16 +59,17 @@ func Outliner() *Dialect {
 }
 
 // Outlines returns, by ID, an outline for each goal of steps that Z3 can prove.
-// Another variant may give other outlines.
-func (s *Solver) Outlines(ctx context.Context, q *logic.Query, steps []logic.Step, effort prover.Effort, variant int) (map[int]*Outline, error) {
+// A Full effort may give other outlines than a Short one.
+func (s *Solver) Outlines(ctx context.Context, q *logic.Query, steps []logic.Step, effort prover.Effort) (map[int]*Outline, error) {
 	found := map[int]*Outline{}
 	ways := attempts(prover.Short)
 	if effort == prover.Full {
-		ways = append(ways, attempts(prover.Full)...)
+		// Z3 may have proved a goal in its usual form, and be unlucky in this one.
+		ways = slices.Concat(ways, attempts(prover.Full), attempts(prover.Again), ways)
 	}
-	// A checker can seldom follow the solver's own nonlinear arithmetic, so that comes last.
+	// The checker cannot follow all of the solver's own nonlinear arithmetic, so that comes last.
 	for _, native := range []bool{false, true} {
-		for _, a := range ways {
+		for i, a := range ways {
 			if steps = logic.Select(steps, func(id int) bool { return found[id] == nil }); len(steps) == 0 || a.Native != native {
 				continue
 			}
@@ -87,24 +77,78 @@ func (s *Solver) Outlines(ctx context.Context, q *logic.Query, steps []logic.Ste
 			if a.Native && !a.models && !slices.ContainsFunc(facts, func(f logic.Fact) bool { return strings.HasPrefix(f.Name, "native_") }) {
 				continue
 			}
-			limit := max(s.budget/a.share, 1)
-			options, o := s.dialect.options(a, limit, s.seed+variant), newOutliner(q.Builder, s.dialect.check(limit))
-			proofs, err := s.refutations(ctx, options+o.script(facts, steps), len(o.asked))
-			if err != nil {
+			w, outline := way{s, q.Builder, a, s.seed, found}, way.outline
+			if effort == prover.Full {
+				w.seed, outline = s.seed+i, way.narrowed
+			}
+			if err := outline(w, ctx, facts, steps); err != nil {
 				return nil, err
 			}
-			outlines := o.read(proofs)
-			if a.Native {
-				for _, outline := range outlines {
-					o.addProducts(outline, facts)
-				}
-			} else if err := s.trim(ctx, options, o, outlines, effort == prover.Full); err != nil {
-				return nil, err
-			}
-			maps.Copy(found, outlines)
 		}
 	}
 	return found, nil
+}
+
+// way is one attempt to add to the outlines that are found.
+type way struct {
+	*Solver
+	b *logic.Builder
+	attempt
+	seed  int
+	found map[int]*Outline
+}
+
+func (w way) limit() uint64 { return max(w.budget/w.share, 1) }
+
+func (w way) ask(ctx context.Context, script string, n int) ([]*refutation, error) {
+	return w.refutations(ctx, w.dialect.options(w.attempt, w.limit(), w.seed)+script, n)
+}
+
+func (w way) outline(ctx context.Context, facts []logic.Fact, steps []logic.Step) error {
+	o := newOutliner(w.b, w.dialect.check(w.limit()))
+	script := o.script(facts, steps)
+	proofs, err := w.ask(ctx, script, len(o.asked))
+	if err != nil {
+		return err
+	}
+	for id, outline := range o.read(proofs) {
+		if w.found[id] = outline; w.Native {
+			o.addProducts(outline, facts)
+		}
+	}
+	return nil
+}
+
+// narrowed outlines each goal from only the facts that Z3 needs for it in its usual form.
+func (w way) narrowed(ctx context.Context, background []logic.Fact, steps []logic.Step) (err error) {
+	logic.Goals(steps, func(goal logic.Step, given []*logic.Term) {
+		if err != nil {
+			return
+		}
+		facts, p := slices.Clone(background), newPrinter(w.b, "")
+		for _, f := range given {
+			facts = append(facts, logic.Fact{Term: f})
+		}
+		for _, f := range facts {
+			p.use(f.Term)
+		}
+		for i, f := range facts {
+			p.command("assert", list("!", p.term(f.Term), ":named", "f"+strconv.Itoa(i)))
+		}
+		p.command("assert", list("not", p.term(goal.Goal)))
+		var cores []*refutation
+		if cores, err = w.ask(ctx, p.out.String()+w.dialect.check(w.limit())+"(get-unsat-core)\n(echo \"-\")\n", 1); err != nil {
+			return
+		}
+		var needed []logic.Fact
+		for i, f := range facts {
+			if cores[0] == nil || slices.Contains(cores[0].core, "f"+strconv.Itoa(i)) {
+				needed = append(needed, f)
+			}
+		}
+		err = w.outline(ctx, needed, []logic.Step{goal})
+	})
+	return err
 }
 
 // addProducts tells the checker, of each product in an outline, what Z3's
@@ -124,17 +168,10 @@ func (o *outliner) addProducts(outline *Outline, facts []logic.Fact) {
 	outline.Goal.Walk(seen, visit)
 }
 
-// refute asks for a refutation of t, and ends with the command proof.
-func (o *outliner) refute(t *logic.Term, proof string) {
-	o.command("assert", o.print(t))
-	o.out.WriteString(o.check + "(get-unsat-core)\n" + proof + "\n")
-}
-
 // outliner writes one script and reads its reply.
 type outliner struct {
 	*printer
-	standins map[string]Standin
-	lifted   map[*logic.Term]*logic.Term
+	*Lifter
 	tied     map[signed]bool // whose axioms are in scope
 	axioms   []axiom         // by the number in their names
 	asked    []asked
@@ -160,7 +197,7 @@ type asked struct {
 
 func newOutliner(b *logic.Builder, check string) *outliner {
 	return &outliner{
-		printer: newPrinter(b, check), standins: map[string]Standin{}, lifted: map[*logic.Term]*logic.Term{},
+		printer: newPrinter(b, check), Lifter: NewLifter(b),
 		tied: map[signed]bool{}, meanings: map[string]*logic.Term{}, types: map[string]*logic.Sort{},
 	}
 }
@@ -181,7 +218,8 @@ func (o *outliner) walk(steps []logic.Step) {
 		case s.Goal != nil:
 			o.scoped(func() {
 				o.tie(s.Goal, false)
-				o.refute(o.b.Not(o.lift(s.Goal)), "(get-proof)")
+				o.command("assert", o.print(o.b.Not(o.Lift(s.Goal))))
+				o.out.WriteString(o.check + "(get-unsat-core)\n(get-proof)\n")
 				o.asked = append(o.asked, asked{s.ID, s.Goal})
 			})
 		default:
@@ -202,14 +240,14 @@ func (o *outliner) give(fact *logic.Term) {
 		o.assert(axiom{Use{Rule: Given, Formula: fact, Values: values}, fact.Vars}, body, triggers)
 	default:
 		o.tie(fact, true)
-		o.assert(axiom{Use: Use{Rule: Given, Formula: fact}}, o.lift(fact), nil)
+		o.assert(axiom{Use: Use{Rule: Given, Formula: fact}}, o.Lift(fact), nil)
 	}
 }
 
 // opened returns the lifted body of q and its triggers, after a change of
 // variables, and the old variables in terms of the new.
 func (o *outliner) opened(q *logic.Term) (body *logic.Term, values []*logic.Term, triggers [][]*logic.Term) {
-	body, values, chosen := o.lift(q.Args[0]), q.Vars, q.Triggers
+	body, values, chosen := o.Lift(q.Args[0]), q.Vars, q.Triggers
 	if len(chosen) == 0 {
 		both := o.b.Make(append([]*logic.Term{q.Args[0]}, q.Vars...)...)
 		both, chosen = chooseTriggers(o.b, &logic.Term{Vars: q.Vars, Args: []*logic.Term{both}})
@@ -224,65 +262,6 @@ func (o *outliner) opened(q *logic.Term) (body *logic.Term, values []*logic.Term
 		triggers = append(triggers, o.liftAll(trigger))
 	}
 	return body, o.liftAll(values), triggers
-}
-
-func (o *outliner) standin(q *logic.Term, v int) *logic.Term {
-	name, sort := fmt.Sprintf("#%d.%d", q.ID, v), o.b.Bool
-	if o.standins[name] = (Standin{q, v}); v >= 0 {
-		sort = q.Vars[v].Sort
-	}
-	return o.b.Apply(name, sort, freeVars(q)...)
-}
-
-// lift returns t with a predicate in place of each quantifier.
-func (o *outliner) lift(t *logic.Term) *logic.Term {
-	if o.lifted[t] != nil {
-		return o.lifted[t]
-	}
-	if t.Op == logic.Forall {
-		o.lifted[t] = o.standin(t, -1)
-	} else {
-		o.lifted[t] = rebuild(o.b, t, o.liftAll(t.Args))
-	}
-	return o.lifted[t]
-}
-
-func (o *outliner) liftAll(terms []*logic.Term) []*logic.Term {
-	out := make([]*logic.Term, len(terms))
-	for i, t := range terms {
-		out[i] = o.lift(t)
-	}
-	return out
-}
-
-// rebuild returns t with other operands.
-func rebuild(b *logic.Builder, t *logic.Term, a []*logic.Term) *logic.Term {
-	if slices.Equal(a, t.Args) {
-		return t
-	}
-	switch t.Op {
-	case logic.Linear:
-		sum := b.Num(t.Num)
-		for i, c := range t.Coeffs {
-			sum = b.AddScaled(sum, c, a[i])
-		}
-		return sum
-	case logic.DivBy:
-		return b.Div(a[0], b.Num(t.Num))
-	case logic.ModBy:
-		return b.Mod(a[0], b.Num(t.Num))
-	case logic.Get:
-		return b.Get(a[0], t.N)
-	case logic.Inject:
-		return b.Inject(t.Sort, t.N, a[0])
-	case logic.Is:
-		return b.Is(a[0], t.N)
-	case logic.As:
-		return b.As(a[0], t.N)
-	case logic.Apply:
-		return b.Apply(t.Name, t.Sort, a...)
-	}
-	return b.Raw(t.Op, t.Sort, a...)
 }
 
 // tie asserts the axioms of the quantifiers in t that matter when t is known to
@@ -310,11 +289,11 @@ func (o *outliner) tie(t *logic.Term, holds bool) {
 	if t.Op != logic.Forall {
 		return
 	}
-	truth, outer := o.lift(t), freeVars(t)
+	truth, outer := o.Lift(t), freeVars(t)
 	if !holds {
-		body := o.lift(t.Args[0])
+		body := o.Lift(t.Args[0])
 		for i, v := range t.Vars {
-			body = o.b.Replace(body, v, o.standin(t, i))
+			body = o.b.Replace(body, v, o.Standin(t, i))
 		}
 		o.assert(axiom{Use{Rule: Witness, Formula: t, Outer: outer}, outer}, o.b.Implies(body, truth), [][]*logic.Term{{truth}})
 		return

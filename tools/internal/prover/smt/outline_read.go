@@ -79,7 +79,7 @@ func (o *outliner) read(refutations []*refutation) map[int]*Outline {
 			r.add(name, nil)
 		}
 		r.scan(refutations[i].proof)
-		found[a.id] = &Outline{a.goal, Case{Uses: r.found}, o.standins}
+		found[a.id] = &Outline{o.Lifter, a.goal, r.found}
 	}
 	return found
 }
@@ -170,7 +170,7 @@ func (o *outliner) conjuncts(u Use) (parts []Use) {
 	}
 	for _, part := range q.Args[0].Args {
 		// With a trigger, a quantifier keeps all its variables.
-		u.Formula, u.says = o.b.Forall(q.Vars, part, q.Vars), o.lift(part)
+		u.Formula, u.says = o.b.Forall(q.Vars, part, q.Vars), o.Lift(part)
 		for i, v := range q.Vars {
 			u.says = o.b.Replace(u.says, v, u.Values[i])
 		}

@@ -7,6 +7,8 @@ theorem item_nat {T : Type} [Inhabited T] (s : List T) (n : Nat) : item s n = s[
 theorem item_eq {T : Type} [Inhabited T] (s : List T) (i : Int) (h : 0 ≤ i) : item s i = s[i.toNat]?.getD default := by
   rw [← item_nat, Int.toNat_of_nonneg h]
 
+theorem implies_or {p q : Prop} (h : p → q) : ¬p ∨ q := by grind
+
 theorem len_eq {T : Type} (s : List T) : len s = s.length := rfl
 theorem push_eq {T : Type} (s : List T) (x : T) : push s x = s ++ [x] := rfl
 theorem concat_eq {T : Type} (s t : List T) : concat s t = s ++ t := rfl
@@ -202,3 +204,24 @@ theorem filter_split {K : Type} (l : List K) (n : Nat) (h : n < l.length) (d : l
 -- fact: same_parts rare_congruence
   simp only [same]
   grind
+
+-- fact: table
+  intro none
+  have := none ((List.range n_1.toNat).map fun i => elem_1 (Int.ofNat i))
+  grind [len_eq, item_eq]
+
+-- fact: shuffle
+  refine implies_or fun p => ⟨by simp [len_eq, p.length_eq], fun _ => propext p.mem_iff, fun i => ?_⟩
+  have := (contains_iff out_1 (item out_1 i)).mpr
+  have := p.mem_iff (a := item out_1 i)
+  simp only [contains] at *
+  grind
+
+-- fact: shuffle_keys
+  refine implies_or fun p => ⟨by simp [len_eq, p.length_eq], fun _ => propext p.mem_iff, fun i => ?_, fun i j => ?_⟩
+  · have := (contains_iff out_1 (item out_1 i)).mpr
+    have := p.mem_iff (a := item out_1 i)
+    simp only [contains, has, keys] at *
+    grind
+  · have := List.pairwise_iff_getElem.mp (p.nodup_iff.mpr m_1.2.1) i.toNat j.toNat
+    grind [len_eq, item_eq]
