@@ -234,35 +234,3 @@ func (g *Guesser) measures(ctx context.Context, found *Found) (*Found, error) {
 	g.hints = best
 	return &Found{best, vc.Generate(g.prog, g.unit, best), map[int]prover.Outcome{}}, nil
 }
-
-// Minimize drops the hinted invariants that a complete proof can do without.
-func Minimize(ctx context.Context, prog *ir.Program, f *ir.Func, backend prover.Backend, found *Found) (*Found, error) {
-	g := &Guesser{prog: prog, unit: f, backend: backend}
-	all := func(*vc.Obligation) bool { return true }
-	var drop func(loop *ir.Loop, unwanted []*ir.Clause) error
-	drop = func(loop *ir.Loop, unwanted []*ir.Clause) error {
-		if len(unwanted) == 0 {
-			return nil
-		}
-		hints := found.Hints
-		hints.Invariants = maps.Clone(hints.Invariants)
-		hints.Invariants[loop] = slices.DeleteFunc(slices.Clone(hints.Invariants[loop]), func(c *ir.Clause) bool { return slices.Contains(unwanted, c) })
-		fewer, err := g.check(ctx, hints, prover.Glance, all)
-		switch half := len(unwanted) / 2; {
-		case err != nil:
-		case !fewer.any(all):
-			found = fewer
-		case half > 0:
-			if err = drop(loop, unwanted[half:]); err == nil {
-				err = drop(loop, unwanted[:half])
-			}
-		}
-		return err
-	}
-	for _, site := range slices.Backward(found.Conditions.Loops) {
-		if err := drop(site.Node.Loop, found.Hints.Invariants[site.Node.Loop]); err != nil {
-			return nil, err
-		}
-	}
-	return found, nil
-}
