@@ -54,18 +54,11 @@ func (l *lowerer) generatorOf(e syntax.Expr) *generator {
 
 // mayStop reports whether n, or what it calls, names StopIteration as something raised.
 func (l *lowerer) mayStop(n *ir.Node) bool {
-	stop := ir.Builtin("StopIteration")
-	raises := func(m *ir.Node) bool {
-		return m.Op != ir.Handler && slices.ContainsFunc(m.Classes, func(c *ir.Class) bool { return c.Extends(stop) })
-	}
-	return n.Any(func(m *ir.Node) bool {
-		return raises(m) || m.Op == ir.Call && m.Func.Origin != ir.Prelude && slices.ContainsFunc(ir.Closure(m.Func), func(f *ir.Func) bool {
-			if in := l.s.instances[f]; in.busy && spellsStop(in.fn.def) {
-				return true
-			}
-			return slices.ContainsFunc(f.Roots(), func(root *ir.Node) bool { return root.Any(raises) })
-		})
-	})
+	return n.Any(func(m *ir.Node) bool { return raisesStop(m) || m.Op == ir.Call && l.s.does(m.Func, stops) })
+}
+
+func raisesStop(n *ir.Node) bool {
+	return n.Op != ir.Handler && slices.ContainsFunc(n.Classes, func(c *ir.Class) bool { return c.Extends(ir.Builtin("StopIteration")) })
 }
 
 // spellsStop is mayStop for a function that has no body yet.

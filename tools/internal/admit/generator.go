@@ -6,6 +6,7 @@ package admit
 // same meanwhile. Each of those is checked here or proved.
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
@@ -138,20 +139,12 @@ func (l *lowerer) runEarly(n *ir.Node, call *syntax.Call) *ir.Node {
 	early := &ir.Node{Op: ir.Handler, Type: ir.None, Args: []*ir.Node{
 		ir.NewStuck("lazy-evaluation", "the generator `"+f.Name+"` may raise, and when it would is not modelled"),
 	}}
-	unfinished := false
-	for _, g := range ir.Closure(f) {
-		unfinished = unfinished || l.s.instances[g].busy
-		if g.Origin == ir.Assumed || g.Origin == ir.Opaque {
-			panic(l.refusal("unsupported-yield", "build and return a list", "the generator `%s` runs code that is not modelled", f.Name))
-		}
-		g.Body.Walk(func(m *ir.Node) bool {
-			if e, ok := m.Throws(); ok {
-				add(&early.Classes, e.Class)
-			}
-			return true
-		})
+	if l.s.does(f, unmodelled) {
+		panic(l.refusal("unsupported-yield", "build and return a list", "the generator `%s` runs code that is not modelled", f.Name))
 	}
-	if unfinished {
+	thrown, finished := l.s.throws.Of(f)
+	early.Classes = slices.SortedFunc(slices.Values(thrown), func(a, b *ir.Class) int { return cmp.Compare(a.Key(), b.Key()) })
+	if !finished {
 		early.Classes = []*ir.Class{ir.Builtin("BaseException")}
 	} else if early.Classes == nil {
 		return n

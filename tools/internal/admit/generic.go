@@ -49,12 +49,17 @@ func (l *lowerer) generalise(in *instance, def *syntax.FunctionDef, classes []*s
 	refuse := func(at ir.Pos, message string) {
 		panic(&diag.Diagnostic{Code: "unsupported-type-variable", Pos: at, Message: message, Hint: "give the variable a bound, or annotate with the types themselves"})
 	}
-	if why := cmp.Or(abstract.fault, l.s.twin.extraGap(abstract.f, in.f)); why != nil {
+	why := abstract.fault
+	if why == nil {
+		why = l.s.extraGap(abstract.f, in.f)
+	}
+	if why != nil {
 		refuse(why.Pos, "a value of a type variable can only be held and compared for equality: "+why.Message)
 	}
-	compared, optional, inClass := uses(abstract.f)
+	twin := l.s.twin
+	compared, optional, inClass := twin.does(abstract.f, comparesAny), twin.does(abstract.f, anyOrNone), twin.does(abstract.f, anyInClass)
 	for _, t := range given {
-		if compared && !l.s.twin.lowerer(l.unit, l.span, &needs{}).plainKey(t) || optional && has(t, ir.None) {
+		if compared && !twin.lowerer(l.unit, l.span, &needs{}).plainKey(t) || optional && has(t, ir.None) {
 			refuse(*in.f.Pos, "comparing values of a type variable is not modelled where it stands for "+t.String())
 		}
 	}
@@ -181,60 +186,57 @@ func (v *variation) allInt(sh *shape, atInt bool) bool {
 	return all
 }
 
-// extraGap returns a place that the model of abstract does not describe, though that of sample does, or nil.
-func (s *Session) extraGap(abstract, sample *ir.Func) (why *diag.Diagnostic) {
-	type gap struct {
-		in, code string
-		at       ir.Pos
-	}
-	each := func(root *ir.Func, visit func(gap, *diag.Diagnostic)) {
-		for _, f := range ir.Closure(root) {
-			if in := s.instances[f]; f.Origin == ir.Assumed && in != nil {
-				visit(gap{in: f.Module + ":" + f.Name}, in.note)
-			} else if f.Origin == ir.Assumed {
-				visit(gap{in: f.Module + ":" + f.Name}, nil)
-			}
-			f.Walk(func(n *ir.Node) bool {
-				if n.Op == ir.Stuck && n.Name != "internal" {
-					at := *cmp.Or(n.Pos, f.Pos)
-					visit(gap{f.Module + ":" + f.Name, n.Name, at}, &diag.Diagnostic{Pos: at, Message: n.Value.(string)})
-				}
-				return true
-			})
-		}
-	}
-	known := map[gap]bool{}
-	each(sample, func(g gap, _ *diag.Diagnostic) { known[g] = true })
-	each(abstract, func(g gap, d *diag.Diagnostic) {
-		if !known[g] {
-			why = cmp.Or(why, d)
-		}
-	})
-	return why
+// gap is a place that the model does not describe.
+type gap struct {
+	at            ir.Pos
+	code, message string
 }
 
-// uses reports whether f compares values of [anyType], whether it can tell one from None, and whether a class holds one.
-func uses(f *ir.Func) (compared, optional, inClass bool) {
-	variable := anyType()
+func (s *Session) gapsOf(f *ir.Func, found func(gap)) {
+	if in := s.instances[f]; in != nil && in.note != nil {
+		found(gap{*f.Pos, "assumed", in.note.Message})
+	}
+	f.Walk(func(n *ir.Node) bool {
+		if n.Op == ir.Stuck && n.Name != "internal" {
+			found(gap{*cmp.Or(n.Pos, f.Pos), n.Name, n.Value.(string)})
+		}
+		return true
+	})
+}
 
+// extraGap returns a gap that abstract has, in the twin session, and that sample has not; or nil.
+func (s *Session) extraGap(abstract, sample *ir.Func) *diag.Diagnostic {
+	known, _ := s.gaps.Of(sample)
+	gaps, _ := s.twin.gaps.Of(abstract)
+	for _, g := range gaps {
+		if !slices.ContainsFunc(known, func(k gap) bool { return k.at == g.at && k.code == g.code }) {
+			return &diag.Diagnostic{Pos: g.at, Message: g.message}
+		}
+	}
+	return nil
+}
+
+// usesOfAny finds what f itself does with values of [anyType].
+func usesOfAny(f *ir.Func, found func(trait)) {
+	variable := anyType()
 	note := func(t *ir.Type) bool {
-		optional = optional || has(t, variable) && has(t, ir.None)
-		inClass = inClass || t.Kind == ir.KRecord && slices.ContainsFunc(t.Args, holdsAny)
+		if has(t, variable) && has(t, ir.None) {
+			found(anyOrNone)
+		} else if t.Kind == ir.KRecord && slices.ContainsFunc(t.Args, holdsAny) {
+			found(anyInClass)
+		}
 		return false
 	}
-	for _, g := range ir.Closure(f) {
-		for _, p := range g.Params {
-			p.Var.Type.Contains(note)
-		}
-		g.Walk(func(n *ir.Node) bool {
-			switch n.Type.Contains(note); n.Op {
-			case ir.Eq, ir.Contains:
-				compared = compared || holdsAny(n.Args[0].Type)
-			case ir.Has, ir.Lookup, ir.Put, ir.Remove:
-				compared = compared || holdsAny(n.Args[1].Type)
-			}
-			return true
-		})
+	for _, p := range f.Params {
+		p.Var.Type.Contains(note)
 	}
-	return compared, optional, inClass
+	f.Walk(func(n *ir.Node) bool {
+		switch n.Type.Contains(note); n.Op {
+		case ir.Eq, ir.Contains, ir.Has, ir.Lookup, ir.Put, ir.Remove:
+			if holdsAny(n.Args[1].Type) {
+				found(comparesAny)
+			}
+		}
+		return true
+	})
 }

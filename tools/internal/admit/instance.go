@@ -88,7 +88,7 @@ func (s *Session) instantiate(fn *function, r request) *instance {
 	}
 	fn.instances[key], s.instances[in.f], s.created = in, in, append(s.created, in)
 	l := s.around(fn, fn.unit)
-	l.inst, l.needs = in, &in.needs
+	l.inst, l.needs, l.tables = in, &in.needs, newTables()
 	if fn.nesting++; fn.nesting > maxNesting || len(key) > maxTypeKey {
 		in.fault = l.refusal("unsupported-recursive-type", "", "calls of `%s` need ever more types", fn.name)
 	} else {

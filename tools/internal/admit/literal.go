@@ -77,7 +77,7 @@ func (l *lowerer) literalFields(n *ir.Node, inContainer bool) *ir.Node {
 		c := l.s.classes[n.Type]
 		return forParts(n, func(i int, part *ir.Node) *ir.Node {
 			fits := l.literalFields(part, inContainer || c == nil)
-			if c != nil && c.attributes[i].shape != nil && c.attributes[i].shape.has(literalForm) && (!inContainer || l.readsField(n.Type, i)) {
+			if c.listsValues(i) && (!inContainer || l.readsField(n.Type, i)) {
 				fits = and(l.s.inClass(c.attributes[i].owner, c).restriction(c.attributes[i].shape, part, nil), fits)
 			}
 			return fits
@@ -87,11 +87,32 @@ func (l *lowerer) literalFields(n *ir.Node, inContainer bool) *ir.Node {
 
 // readsField reports whether the function being lowered, or what it calls, may read field i of a t.
 func (l *lowerer) readsField(t *ir.Type, i int) bool {
-	return l.inst.recursive || slices.ContainsFunc(ir.Closure(l.inst.f), func(f *ir.Func) bool {
-		return f != l.inst.f && l.s.instances[f].busy || slices.ContainsFunc(f.Roots(), func(root *ir.Node) bool {
-			return root.Any(func(n *ir.Node) bool { return n.Op == ir.Field && n.N == i && n.Args[0].Type == t })
-		})
+	found := l.inst.recursive
+	l.s.literalReads(l.inst.f, func(read fieldRead) { found = found || read == fieldRead{t, i} })
+	return found || slices.ContainsFunc(l.inst.f.Callees(), func(f *ir.Func) bool {
+		reads, finished := l.s.fields.Of(f)
+		return !finished || slices.Contains(reads, fieldRead{t, i})
 	})
+}
+
+type fieldRead struct {
+	record *ir.Type
+	index  int
+}
+
+// literalReads finds the fields annotated with literals that f itself reads.
+func (s *Session) literalReads(f *ir.Func, found func(fieldRead)) {
+	f.Walk(func(n *ir.Node) bool {
+		if n.Op == ir.Field && s.classes[n.Args[0].Type].listsValues(n.N) {
+			found(fieldRead{n.Args[0].Type, n.N})
+		}
+		return true
+	})
+}
+
+// listsValues reports whether field i of c, which may be nil, is annotated with literals.
+func (c *class) listsValues(i int) bool {
+	return c != nil && c.attributes[i].shape != nil && c.attributes[i].shape.has(literalForm)
 }
 
 // forMembers returns whether holds is true of n, at whichever member of its type it has.

@@ -18,8 +18,15 @@ type lowerer struct {
 	needs *needs    // where to record what the code depends on
 	// inMethod says that, though inst is nil, the names of the class body are out of sight.
 	inMethod bool
+	consumed *syntax.Call // the call of a generator that is being iterated
 
-	// These last from one pass to the next.
+	*tables
+	pass
+}
+
+// tables is what lasts from one pass over a body to the next. Outside functions
+// every key is a fresh pointer, so all those lowerers, which are many, share one.
+type tables struct {
 	defs      map[site]*def
 	slots     map[slot]*ir.Var
 	owners    map[*ir.Var]*local
@@ -28,14 +35,11 @@ type lowerer struct {
 	backEdges map[syntax.Stmt]env
 	nested    map[syntax.Node]*function
 	subjects  map[*syntax.Match]*local
-	yielded   *local       // what a generator has yielded so far
-	consumed  *syntax.Call // the call of a generator that is being iterated
+	yielded   *local // what a generator has yielded so far
 	origins   map[*ir.Var]*ir.Node
 	inner     map[*ir.Var]bool // named variables of comprehensions
 	standsFor map[*ir.Node]*local
 	pinned    map[*ir.Node]bool
-
-	pass
 }
 
 // pass is what one pass over a body has found.
@@ -64,8 +68,11 @@ type frame struct {
 }
 
 func (s *Session) lowerer(u *unit, at syntax.Node, needs *needs) *lowerer {
-	return &lowerer{
-		frame: frame{unit: u, span: spanOf(at), env: env{}}, s: s, needs: needs,
+	return &lowerer{frame: frame{unit: u, span: spanOf(at), env: s.empty}, s: s, needs: needs, tables: s.tables}
+}
+
+func newTables() *tables {
+	return &tables{
 		defs: map[site]*def{}, slots: map[slot]*ir.Var{}, owners: map[*ir.Var]*local{}, entries: map[*local]*binding{},
 		backEdges: map[syntax.Stmt]env{}, nested: map[syntax.Node]*function{}, origins: map[*ir.Var]*ir.Node{},
 		inner: map[*ir.Var]bool{}, standsFor: map[*ir.Node]*local{}, pinned: map[*ir.Node]bool{}, subjects: map[*syntax.Match]*local{},

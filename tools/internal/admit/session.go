@@ -41,6 +41,14 @@ type Session struct {
 	twin             *Session // lazily: the session that abstracts
 	roots            []*ir.Func
 	aliases          alias.Checker
+
+	tables *tables // of the lowerers outside functions
+	empty  env
+
+	throws ir.Gatherer[*ir.Class]
+	traits ir.Gatherer[trait]
+	fields ir.Gatherer[fieldRead]
+	gaps   ir.Gatherer[gap]
 }
 
 // Entry is the outcome of admitting one function. A fault of a file as a whole
@@ -56,11 +64,17 @@ type Entry struct {
 
 // New returns a session.
 func New(files *closure.Files, python ir.Python, options Options) *Session {
-	return &Session{
-		files: files, python: python, options: options,
+	s := &Session{
+		files: files, python: python, options: options, tables: newTables(), empty: env{},
 		modules: map[string]*module{}, namespaces: map[string]*module{}, preludes: map[string]*module{},
 		steps: map[string]*ir.Func{}, classes: map[*ir.Type]*class{}, instances: map[*ir.Func]*instance{},
 	}
+	busy := func(f *ir.Func) bool { return s.instances[f] != nil && s.instances[f].busy }
+	s.throws = ir.Gatherer[*ir.Class]{Own: thrownBy, Unfinished: busy}
+	s.traits = ir.Gatherer[trait]{Own: s.traitsOf, Unfinished: busy}
+	s.fields = ir.Gatherer[fieldRead]{Own: s.literalReads, Unfinished: busy}
+	s.gaps = ir.Gatherer[gap]{Own: s.gapsOf}
+	return s
 }
 
 // Aliases returns the checker that has seen every admitted function.

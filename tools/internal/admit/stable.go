@@ -172,11 +172,8 @@ func (s *Session) patched(u *unit, p closure.Patch) (keys []patchKey) {
 // givenClass reports whether u calls method with a class for its self, as in `A.m(A)`.
 func (s *Session) givenClass(u *unit, method *syntax.FunctionDef) bool {
 	isClass := func(e entity) bool { _, ok := e.(*class); return ok }
-	return slices.ContainsFunc(u.mentionsOf(method.Name), func(at *closure.Mention) bool {
-		call, _ := at.Parent.Node.(*syntax.Call)
-		named, _ := at.Node.(*syntax.Attribute)
-		return call != nil && named != nil && call.Func == at.Node && len(call.Args) > 0 &&
-			slices.ContainsFunc(s.peek(u, named.Value), isClass) && slices.ContainsFunc(s.peek(u, call.Args[0]), isClass)
+	return slices.ContainsFunc(u.scan().Unbound[method.Name], func(call *syntax.Call) bool {
+		return slices.ContainsFunc(s.peek(u, call.Func.(*syntax.Attribute).Value), isClass) && slices.ContainsFunc(s.peek(u, call.Args[0]), isClass)
 	})
 }
 
@@ -202,7 +199,7 @@ func (s *Session) isInstance(u *unit, at *closure.Mention, name string) bool {
 			found = ok && (isClass(call.Func) || isReflection(call.Func) && !isReflection(call) || strings.HasSuffix(closure.Dotted(call.Func), ".__new__"))
 		}
 	})
-	return found && closure.Locals(def)[name] == 1
+	return found && at.Locals()[name] == 1
 }
 
 // reflections are the attributes that give classes without naming them.

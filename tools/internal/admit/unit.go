@@ -42,7 +42,6 @@ type unit struct {
 	ghosts  *closure.Scope // the imports of contract lines
 	globals map[*closure.Binding]*global
 
-	effects  *closure.Effects
 	imports  []*closure.Binding
 	mentions map[string][]*closure.Mention
 	renamed  map[string][]string // the other names that imports give to each name
@@ -68,10 +67,10 @@ func (u *unit) syntaxFault(e *syntax.Error) *diag.Diagnostic {
 }
 
 func (u *unit) scan() *closure.Effects {
-	if u.effects == nil {
-		u.effects = closure.EffectsOf(u.tree)
+	if u.fault != nil {
+		return &closure.Effects{}
 	}
-	return u.effects
+	return u.file.Effects()
 }
 
 // module returns the user's module of that name, or nil.
@@ -101,7 +100,10 @@ func (s *Session) unit(m *module, file *closure.File, origin ir.Origin) *unit {
 	} else if err != nil {
 		u.fault, tree = u.refusal(fileStart(), "unreadable-file", "", "%v", err), &syntax.Module{}
 	}
-	u.tree, u.scope, u.ghosts = tree, s.files.Scope(m.Module, tree.Body), s.files.Scope(m.Module, tree.ContractImports)
+	u.tree, u.ghosts = tree, s.files.Scope(m.Module, tree.ContractImports)
+	if u.scope = u.ghosts; u.fault == nil { // or else both are empty
+		u.scope = s.files.ScopeOf(m.Module, file)
+	}
 	return u
 }
 

@@ -49,6 +49,7 @@ type Checker struct {
 	verdicts  map[*ir.Func]*diag.Diagnostic
 	summaries map[summaryKey]*summary
 	slots     map[*ir.Type][]typedPath
+	constants ir.Gatherer[*ir.Node]
 
 	// Recursion is solved by repeating a round until no summary grows.
 	round           int
@@ -77,6 +78,7 @@ func (c *Checker) checkGroup(group []*ir.Func) {
 		c.verdicts = map[*ir.Func]*diag.Diagnostic{}
 		c.summaries = map[summaryKey]*summary{}
 		c.slots = map[*ir.Type][]typedPath{}
+		c.constants.Own = constantsRead
 	}
 	for _, f := range group {
 		if _, done := c.verdicts[f]; !done {

@@ -37,7 +37,7 @@ func (c *Checker) worstEntry(f *ir.Func) *entry {
 	e := &entry{shares: relation{}, cells: map[[2]holder]bool{}, public: true}
 	var named []*ir.Node
 	if slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return len(c.paths(p.Var.Type)) > 0 }) {
-		named = constantsRead(f)
+		named, _ = c.constants.Of(f)
 	}
 	for i, p := range f.Params {
 		for _, x := range c.paths(p.Var.Type) {
@@ -60,24 +60,22 @@ func (c *Checker) worstEntry(f *ir.Func) *entry {
 	return e
 }
 
-// constantsRead returns the constants with an identity that a call of f may read.
-func constantsRead(f *ir.Func) []*ir.Node {
-	var named []*ir.Node
-	for _, g := range ir.Closure(f) {
-		named = append(named, g.Folded...)
-		g.Walk(func(n *ir.Node) bool {
-			if n.Op == ir.Const && n.Name != "" {
-				named = append(named, n)
-			}
-			for i, arg := range n.Args {
-				if n.Op == ir.Call && arg == n.Func.Params[i].Default {
-					named = append(named, arg)
-				}
-			}
-			return true
-		})
+// constantsRead finds the constants with an identity that f itself may read.
+func constantsRead(f *ir.Func, found func(*ir.Node)) {
+	for _, n := range f.Folded {
+		found(n)
 	}
-	return named
+	f.Walk(func(n *ir.Node) bool {
+		if n.Op == ir.Const && n.Name != "" {
+			found(n)
+		}
+		for i, arg := range n.Args {
+			if n.Op == ir.Call && arg == n.Func.Params[i].Default {
+				found(arg)
+			}
+		}
+		return true
+	})
 }
 
 // solve returns the least summary of f that is consistent with itself.

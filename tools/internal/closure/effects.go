@@ -3,6 +3,7 @@ package closure
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -20,6 +21,8 @@ type Effects struct {
 	Imports []syntax.Stmt
 	// Methods holds the nodes that bind each name in a class body.
 	Methods map[string][]syntax.Node
+	// Unbound holds, by the method's name, the calls of the form a.m(b, ...) in which a and b may be classes.
+	Unbound map[string][]*syntax.Call
 }
 
 // Patch is a write of the attribute Attr of Base. Attr is "" if it is computed.
@@ -38,13 +41,14 @@ const Fields = "__dict__"
 // scanner gathers the effects of a module.
 type scanner struct {
 	*Effects
-	path []syntax.Node
-	in   *syntax.FunctionDef // the innermost function on the path, or nil
+	path  []syntax.Node
+	chain []*Mention          // for a prefix of path
+	in    *syntax.FunctionDef // the innermost function on the path, or nil
 }
 
 // EffectsOf scans a module.
 func EffectsOf(tree *syntax.Module) *Effects {
-	e := &scanner{Effects: &Effects{Globals: map[string]syntax.Node{}, Methods: map[string][]syntax.Node{}}}
+	e := &scanner{Effects: &Effects{Globals: map[string]syntax.Node{}, Methods: map[string][]syntax.Node{}, Unbound: map[string][]*syntax.Call{}}}
 	var walk func(syntax.Node)
 	walk = func(n syntax.Node) {
 		outer := e.in
@@ -52,6 +56,7 @@ func EffectsOf(tree *syntax.Module) *Effects {
 		e.visit(n)
 		syntax.Children(n, walk)
 		e.path, e.in = e.path[:len(e.path)-1], outer
+		e.chain = e.chain[:min(len(e.chain), len(e.path))]
 	}
 	walk(tree)
 	return e.Effects
@@ -99,19 +104,18 @@ func (e *scanner) visit(n syntax.Node) {
 }
 
 func (e *scanner) call(n *syntax.Call) {
-	name, args := Dotted(n.Func), n.Args
+	name, args := "", n.Args
 	method, _ := n.Func.(*syntax.Attribute)
-	if method != nil {
-		name = method.Attr
-	}
-	if strings.HasSuffix(Dotted(n.Func), "patch.object") {
+	if method == nil {
+		name = Dotted(n.Func)
+	} else if name = method.Attr; name == "object" && strings.HasSuffix(Dotted(n.Func), "patch.object") {
 		name = "setattr"
+	} else if len(args) > 0 && mayNameClass(method.Value) && mayNameClass(args[0]) {
+		e.Unbound[name] = append(e.Unbound[name], n)
 	}
-	if !slices.Contains(strings.Fields("dict eval exec format_map get_type_hints len list print set sorted tuple"), name) {
-		for _, arg := range args {
-			if isNamespace(arg, e.in) {
-				e.Dynamic = arg
-			}
+	for _, arg := range args {
+		if isNamespace(arg, e.in) && !slices.Contains(strings.Fields("dict eval exec format_map get_type_hints len list print set sorted tuple"), name) {
+			e.Dynamic = arg
 		}
 	}
 	switch name {
@@ -136,6 +140,14 @@ func (e *scanner) call(n *syntax.Call) {
 	}
 }
 
+func mayNameClass(e syntax.Expr) bool {
+	switch e.(type) {
+	case *syntax.Name, *syntax.Attribute:
+		return true
+	}
+	return false
+}
+
 // IsInitialiser reports whether def, which may be nil, is a method that fills in a new object.
 func IsInitialiser(def *syntax.FunctionDef) bool {
 	return def != nil && slices.Contains([]string{"__new__", "__init__", "__post_init__", "__setstate__"}, def.Name)
@@ -151,8 +163,11 @@ func (e *scanner) object(receiver syntax.Expr) syntax.Expr {
 
 func (e *scanner) patch(base syntax.Expr, attr string, at syntax.Node, forced bool) {
 	var where *Mention
-	for _, n := range e.path {
-		where = &Mention{n, where}
+	for i, n := range e.path {
+		if i == len(e.chain) {
+			e.chain = append(e.chain, &Mention{Node: n, Parent: where})
+		}
+		where = e.chain[i]
 	}
 	if attr == "__class__" || attr == "__bases__" {
 		attr = ""
@@ -217,6 +232,16 @@ func namespaceOwner(dict syntax.Expr) syntax.Expr {
 type Mention struct {
 	Node   syntax.Node
 	Parent *Mention
+
+	locals atomic.Pointer[map[string]int]
+}
+
+// Locals is [Locals] of the def that m is, computed once.
+func (m *Mention) Locals() map[string]int {
+	if m.locals.Load() == nil {
+		m.locals.Store(new(Locals(m.Node.(*syntax.FunctionDef))))
+	}
+	return *m.locals.Load()
 }
 
 // Mentions indexes the names and attributes under root by identifier. One that a
@@ -226,7 +251,7 @@ func Mentions(root syntax.Node) map[string][]*Mention {
 	var parent *Mention
 	var walk func(syntax.Node)
 	walk = func(n syntax.Node) {
-		m := &Mention{n, parent}
+		m := &Mention{Node: n, Parent: parent}
 		switch n := n.(type) {
 		case *syntax.Clause, *syntax.Proof, *syntax.Constant:
 			return
@@ -274,7 +299,7 @@ func (m *Mention) Binder(name string) *Mention {
 		}
 		switch scope := m.Parent.Node.(type) {
 		case *syntax.FunctionDef:
-			if body = scope.Body; HasLocal(scope, name) {
+			if body = scope.Body; m.Parent.Locals()[name] > 0 && !declares(body, name) {
 				return m.Parent
 			}
 		case *syntax.ClassDef:
@@ -331,7 +356,7 @@ func (m *Mention) Receiver(name string) (*syntax.ClassDef, *syntax.FunctionDef) 
 	if at := m.Binder(name); at != nil && at.Parent != nil {
 		def := at.Node.(*syntax.FunctionDef)
 		class, ok := at.Parent.Node.(*syntax.ClassDef)
-		if params := def.Args.All(); ok && len(params) > 0 && params[0].Arg == name && !Decorated(def, "staticmethod") && Locals(def)[name] == 1 {
+		if params := def.Args.All(); ok && len(params) > 0 && params[0].Arg == name && !Decorated(def, "staticmethod") && at.Locals()[name] == 1 {
 			return class, def
 		}
 	}
@@ -346,9 +371,4 @@ func Decorated(def *syntax.FunctionDef, name string) bool {
 // TakesClass reports whether the first parameter of a method may be a class.
 func TakesClass(def *syntax.FunctionDef) bool {
 	return Decorated(def, "classmethod") || slices.Contains([]string{"__new__", "__init_subclass__", "__class_getitem__"}, def.Name)
-}
-
-// HasLocal reports whether def has a local of this name that no import binds.
-func HasLocal(def *syntax.FunctionDef, name string) bool {
-	return Locals(def)[name] > 0 && !declares(def.Body, name)
 }

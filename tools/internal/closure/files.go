@@ -63,6 +63,10 @@ type File struct {
 	Parse func() (*syntax.Module, error)
 	// Digest returns the SHA-256 of Data in hexadecimal.
 	Digest func() string
+
+	once    struct{ effects, scope sync.Once }
+	effects *Effects
+	scope   *Scope
 }
 
 // NewFile returns a file with the given contents.
@@ -76,6 +80,24 @@ func NewFile(path string, data []byte) *File {
 			return hex.EncodeToString(sum[:])
 		}),
 	}
+}
+
+// Effects returns those of a file that parses. Every session shares them.
+func (f *File) Effects() *Effects {
+	f.once.effects.Do(func() {
+		tree, _ := f.Parse()
+		f.effects = EffectsOf(tree)
+	})
+	return f.effects
+}
+
+// ScopeOf returns the top-level names of f, a file of m that parses. Every session shares them.
+func (fs *Files) ScopeOf(m *Module, f *File) *Scope {
+	f.once.scope.Do(func() {
+		tree, _ := f.Parse()
+		f.scope = fs.Scope(m, tree.Body)
+	})
+	return f.scope
 }
 
 // Files returns those files of m that exist.

@@ -280,7 +280,7 @@ func (b *binder) exports(name string) (names []string, known bool) {
 			names = append(names, name)
 		}
 	}
-	effects := EffectsOf(tree)
+	effects := m.Source.Effects()
 	for name := range effects.Globals {
 		if name[0] != '_' && scope.Names[name] == nil {
 			names = append(names, name)

@@ -170,3 +170,56 @@ func Closure(roots ...*Func) []*Func {
 	}
 	return order
 }
+
+// A Gatherer collects facts from a function and all that it calls. It keeps
+// what it has found, so that asking of each function in a chain takes linear time.
+type Gatherer[T comparable] struct {
+	// Own gives found each fact of f itself.
+	Own func(f *Func, found func(T))
+	// Unfinished, if set, reports whether f may still change.
+	Unfinished func(f *Func) bool
+
+	known map[*Func][]T
+}
+
+// Of returns the distinct facts of the closure of f, and whether all of that is finished.
+func (g *Gatherer[T]) Of(f *Func) (facts []T, finished bool) {
+	const closed, never = 1 << 30, -1
+	if g.known == nil {
+		g.known = map[*Func][]T{}
+	}
+	order := map[*Func]int{}
+	// low is the earliest function of this walk whose facts are left out of those returned.
+	var visit func(f *Func) (facts []T, low int)
+	visit = func(f *Func) (facts []T, low int) {
+		if facts, ok := g.known[f]; ok {
+			return facts, closed
+		} else if at, seen := order[f]; seen {
+			return nil, at
+		}
+		low = len(order)
+		if order[f] = low; g.Unfinished != nil && g.Unfinished(f) {
+			low = never
+		}
+		seen := map[T]bool{}
+		found := func(fact T) {
+			if !seen[fact] {
+				seen[fact], facts = true, append(facts, fact)
+			}
+		}
+		g.Own(f, found)
+		for _, callee := range f.Callees() {
+			more, at := visit(callee)
+			for _, fact := range more {
+				found(fact)
+			}
+			low = min(low, at)
+		}
+		if low == order[f] {
+			g.known[f], low = facts, closed
+		}
+		return facts, low
+	}
+	facts, low := visit(f)
+	return facts, low != never
+}
