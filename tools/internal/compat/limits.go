@@ -101,8 +101,20 @@ func (c *Change) beyondSteps(p *pair, homes [2]source.Name, oldDef *syntax.Funct
 func (c *Change) changedUnseenClass(f *ir.Func, home source.Name, def *syntax.FunctionDef) string {
 	old, updated := c.versions[0].tree, c.versions[1].tree
 	passed := parameterTypes(f)
-	if def == nil || !passed.Contains(func(t *ir.Type) bool { return t == admit.Unseen() }) {
+	if def == nil || !holdsUnseen(passed) {
 		return ""
+	}
+	// An operation on an object runs special methods and the one that it names. Other code may run any.
+	called := func(method string) bool {
+		return slices.ContainsFunc(product.Reached(f), func(g *ir.Func) bool {
+			operation := strings.HasPrefix(g.Name, "<") || g.Module == "builtins" && slices.Contains([]string{"bool", "iter", "len", "isinstance"}, g.Name)
+			takers := g.Params
+			if operation && strings.HasPrefix(g.Name, "<call>") {
+				takers, operation = takers[1:], false
+			}
+			return g.Body == nil && (strings.HasSuffix(g.Name, ">."+method) ||
+				!operation && slices.ContainsFunc(takers, func(p *ir.Param) bool { return holdsUnseen(p.Var.Type) }))
+		})
 	}
 	var modelled []source.Name
 	passed.Contains(func(t *ir.Type) bool {
@@ -113,11 +125,15 @@ func (c *Change) changedUnseenClass(f *ir.Func, home source.Name, def *syntax.Fu
 	})
 	for _, class := range old.ParameterClasses(home, def) {
 		if own := class.Module == home.Module && strings.HasPrefix(home.Name, class.Name+"."); !slices.Contains(modelled, class) &&
-			(!own || !isConstructor(f)) && !old.Same(updated, class) {
+			(!own || !isConstructor(f)) && !old.Same(updated, class) && old.ClassShape(class, called, home) != updated.ClassShape(class, called, home) {
 			return class.Name
 		}
 	}
 	return ""
+}
+
+func holdsUnseen(t *ir.Type) bool {
+	return t.Contains(func(u *ir.Type) bool { return u == admit.Unseen() })
 }
 
 func isConstructor(f *ir.Func) bool { return strings.HasSuffix(f.Name, ".__init__") }

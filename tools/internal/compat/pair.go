@@ -224,18 +224,22 @@ func (p *pair) byProduct(ctx context.Context, forms []*form, old, updated *ir.Fu
 			return proved, err
 		}
 		// Only the most promising gets the whole budget, and only if it seems true.
-		if p.searchWell(ctx); len(p.Candidates) > 0 {
+		if p.searchWell(ctx); len(p.Candidates) > 0 || first == nil {
 			return false, nil
 		}
 		return p.discharge(ctx, first, false)
 	})
 }
 
-// glance gives each product of c a short attempt. It also returns the first.
+// glance gives each product of c a short attempt. It also returns the first that may be true, or nil.
 func (p *pair) glance(ctx context.Context, c *product.Case, twins [][2]*ir.Func) (first *product.Product, proved bool, err error) {
 	attempts := 0
 	for candidate := range p.linker.Products(c, twins, p.try) {
-		first, attempts = cmp.Or(first, candidate), attempts+1
+		if p.doomed(candidate) {
+			continue
+		} else if !candidate.Rough {
+			first, attempts = cmp.Or(first, candidate), attempts+1
+		}
 		if proved, err = p.discharge(ctx, candidate, true); proved || err != nil || attempts == maxAttempts || p.endless {
 			break
 		}

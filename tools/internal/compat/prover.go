@@ -93,10 +93,10 @@ func (p *pair) attempt(ctx context.Context, prog *ir.Program, f *ir.Func, hints 
 		p.Proofs = []*pb.Attempt{{Backend: decider.Backend, Version: decider.Version, Budget: int64(result.Budget)}}
 	}
 	open := describeOpen(nil, result.Open, f)
-	if p.open == nil || p.open[0].Code == product.CodeOutOfStep && len(open) > 0 {
-		p.open = open
+	if !hints.Rough {
+		p.keepOpen(open)
 	}
-	p.endless = len(hints.Lockstep) == 0 && len(open) > 0 && f == hints.Func &&
+	p.endless = !hints.Rough && len(hints.Lockstep) == 0 && len(open) > 0 && f == hints.Func &&
 		!slices.ContainsFunc(open, func(d *pb.Diagnostic) bool { return d.Code != vc.Termination })
 	if !result.Proved() && (hurry || p.prover.isZ3()) {
 		return false, nil
@@ -105,6 +105,13 @@ func (p *pair) attempt(ctx context.Context, prog *ir.Program, f *ir.Func, hints 
 		p.Proofs[0].Steps = max(p.Proofs[0].Steps, int64(result.Steps))
 	}
 	return true, nil
+}
+
+// keepOpen keeps what an attempt left open, unless an earlier one left something more telling.
+func (p *pair) keepOpen(open []*pb.Diagnostic) {
+	if p.open == nil || p.open[0].Code == product.CodeOutOfStep && len(open) > 0 {
+		p.open = open
+	}
 }
 
 // tentatively runs one way to a proof, and forgets its goals unless it succeeds.

@@ -8,6 +8,8 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/compat/product"
 	"github.com/veripy/rules_veripy/tools/internal/eval"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/prove"
+	"github.com/veripy/rules_veripy/tools/internal/vc"
 	"github.com/veripy/rules_veripy/tools/internal/witness"
 )
 
@@ -128,27 +130,47 @@ func fits(v ir.Value, t, u *ir.Type) bool {
 	})
 }
 
-// trialSamples is how many inputs a way of running loops in lockstep is tried on.
+// trialSamples is how many inputs a product is tried on before any prover sees it.
 const trialSamples = 60
+
+// stuckAt runs f on sample inputs, and returns the first obligation that is wanted and
+// fails, or nil. Each step runs as some function, and a proof must hold for all.
+func (p *pair) stuckAt(f *ir.Func, wanted func(code string) bool, atLoop func(*eval.Frame, *ir.Node)) *ir.Node {
+	if _, ok := witness.Example(context.Background(), &ir.Program{Python: p.python}, &ir.Func{Params: f.Params}, nil); !ok {
+		return nil
+	}
+	options, sampler := eval.Options{Python: p.python, Steps: 5000, Size: 1 << 10, AtLoop: atLoop}, witness.NewSampler(p.python, f, 1)
+	for range trialSamples {
+		if j := eval.Check(f, sampler.Next(), options); j.Status == eval.Undescribed && j.Outcome.Node != nil && wanted(j.Outcome.Node.Name) {
+			return j.Outcome.Node
+		}
+	}
+	return nil
+}
 
 // try is a [product.Trial].
 func (p *pair) try(candidate *product.Product) (inStep bool, relations int) {
-	if _, ok := witness.Example(context.Background(), &ir.Program{Python: p.python}, &ir.Func{Params: candidate.Func.Params}, nil); !ok {
-		return true, 0
-	}
 	held := maps.Clone(candidate.Relations)
-	options := eval.Options{Python: p.python, Steps: 5000, Size: 1 << 10, AtLoop: func(frame *eval.Frame, n *ir.Node) {
-		held[n.Loop] = slices.DeleteFunc(held[n.Loop], frame.Fails)
-	}}
-	sampler := witness.NewSampler(p.python, candidate.Func, 1)
-	for range trialSamples {
-		j := eval.Check(candidate.Func, sampler.Next(), options)
-		if j.Status == eval.Undescribed && j.Outcome.Node != nil && j.Outcome.Node.Name == product.CodeOutOfStep {
-			return false, 0
-		}
+	drop := func(frame *eval.Frame, n *ir.Node) { held[n.Loop] = slices.DeleteFunc(held[n.Loop], frame.Fails) }
+	if p.stuckAt(candidate.Func, func(code string) bool { return code == product.CodeOutOfStep }, drop) != nil {
+		return false, 0
 	}
 	for _, list := range held {
 		relations += len(list)
 	}
 	return true, relations
+}
+
+// doomed reports whether a run shows that candidate cannot be proved, and keeps why.
+// It looks only where there are loops, for which a failing search for invariants is slow.
+func (p *pair) doomed(candidate *product.Product) bool {
+	if !candidate.Func.Body.Has(ir.While, ir.For) {
+		return false
+	}
+	at := p.stuckAt(candidate.Func, func(string) bool { return true }, nil)
+	if at == nil || at.Op != ir.Stuck {
+		return false
+	}
+	p.keepOpen(describeOpen(nil, []prove.Open{{Code: at.Name, At: vc.Site{Func: candidate.Func, Node: at}}}, candidate.Func))
+	return true
 }

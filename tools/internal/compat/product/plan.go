@@ -10,6 +10,7 @@ import (
 
 const (
 	maxSites      = 8 // of one version, that are tried as loops
+	minRough      = 2 // built-ins on text, with fewer of which a proof is quick as it is
 	maxAlignments = 4 // ways to expand them that are tried
 )
 
@@ -25,6 +26,17 @@ func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try Trial) iter.Seq[*Pro
 			old.Result.Type == updated.Result.Type && old.Pure() && updated.Pure() && !old.Varies && !updated.Varies &&
 			!slices.ContainsFunc(slices.Concat(l.Shares(old), l.Shares(updated)), IsWhole) && !yield(l.Build(c, Plan{induct: true})) {
 			return
+		}
+		if len(l.sharedBuiltins(c)) >= minRough {
+			base := Plan{Twins: twins, abstract: true, rough: true}
+			apart := l.Build(c, base)
+			inStep, _ := l.inStep(c, base, apart, try)
+			if apart.shapes == [2]string{} {
+				inStep = []*Product{apart}
+			}
+			if len(inStep) > 0 && !yield(inStep[0]) {
+				return
+			}
 		}
 		for _, abstract := range []bool{true, false} {
 			base := Plan{Twins: twins, abstract: abstract}

@@ -66,6 +66,7 @@ type Plan struct {
 	// equation. If both end, that has just one solution.
 	induct   bool
 	abstract bool              // identical helpers are twins too
+	rough    bool              // so are the built-ins on text that both versions call
 	expand   map[*ir.Node]bool // the comprehensions and built-ins to turn into loops
 	lockstep bool
 	peel     [2]bool // the version does an iteration of each loop before the other starts
@@ -83,8 +84,10 @@ type Product struct {
 	Relations map[*ir.Loop][]*ir.Node
 	// Lockstep holds the loops that end exactly if both versions' loops do, and so need not end.
 	Lockstep map[*ir.Loop]bool
-	// Needs are the recursive functions that it calls, which must be proved total.
+	// Needs are the recursive functions and the uninterpreted built-ins that it calls, which must be proved total.
 	Needs []*ir.Func
+	// Rough is set if built-ins are left uninterpreted, so that what it leaves open says little.
+	Rough bool
 
 	sites    [2][]*ir.Node // what could be expanded
 	shapes   [2]string     // how the loops nest
@@ -97,15 +100,16 @@ type builder struct {
 	c    *Case
 	plan Plan
 
-	prologue []*ir.Node
-	codes    map[*ir.Class]int
-	signals  int
-	groups   map[*ir.Var]int // of copies of arguments that are one object of several types
-	orders   map[*ir.Var]*ir.Var
-	steps    map[string]*step
-	twins    map[*ir.Func]*[2]*ir.Func
-	caught   []*ir.Class // all that the versions have handlers for
-	effects  bool        // some step changes the world
+	prologue  []*ir.Node
+	codes     map[*ir.Class]int
+	signals   int
+	groups    map[*ir.Var]int // of copies of arguments that are one object of several types
+	orders    map[*ir.Var]*ir.Var
+	steps     map[string]*step
+	twins     map[*ir.Func]*[2]*ir.Func
+	described []*ir.Func  // goals that show that the model describes each built-in that is a step
+	caught    []*ir.Class // all that the versions have handlers for
+	effects   bool        // some step changes the world
 }
 
 // A side is one version within the product.
@@ -146,6 +150,7 @@ func (l *Linker) Build(c *Case, plan Plan) *Product {
 		b.Needs = append(b.Needs, provable(&ir.Func{Body: ir.NewCall(l.link(c.Funcs[1]))})...)
 	}
 	b.Needs = slices.DeleteFunc(b.Needs, func(g *ir.Func) bool { return g.Origin == ir.Prelude || !g.NeedsProof() || g.Module == stepModule })
+	b.Needs = append(b.Needs, b.described...)
 	return b.Product
 }
 
@@ -170,7 +175,7 @@ func (l *Linker) prepare(c *Case, plan Plan) (*builder, [2]*side) {
 		orders: map[*ir.Var]*ir.Var{}, steps: map[string]*step{},
 		Product: &Product{
 			Func:       &ir.Func{ID: "<compat>:" + old.Name, Module: old.Module, Name: old.Name, Pos: c.Funcs[1].Pos, Contract: true, Result: temp(ir.None)},
-			Candidates: map[*ir.Loop][]*ir.Node{}, Relations: map[*ir.Loop][]*ir.Node{}, Lockstep: map[*ir.Loop]bool{},
+			Candidates: map[*ir.Loop][]*ir.Node{}, Relations: map[*ir.Loop][]*ir.Node{}, Lockstep: map[*ir.Loop]bool{}, Rough: plan.rough,
 		},
 	}
 	b.findTwins()

@@ -66,6 +66,9 @@ func (b *builder) findTwins() {
 			return true
 		})
 	}
+	if b.plan.rough {
+		b.twinBuiltins()
+	}
 	for _, g := range reached[0][1:] {
 		if g.Origin == ir.Prelude || g.Body == nil || b.twins[g] != nil || !CanBeTwin(g) || Partial(g) {
 			continue
@@ -83,6 +86,52 @@ func (b *builder) findTwins() {
 			}
 		}
 	}
+}
+
+// sharedBuiltins returns the built-ins on text that the code of both versions calls. Their
+// contracts are most of what a prover reads, and a change that leaves the calls alone needs none.
+func (l *Linker) sharedBuiltins(c *Case) (pairs [][2]*ir.Func) {
+	isText := func(t *ir.Type) bool { return t == ir.Str || t == ir.Bytes }
+	var called [2][]*ir.Func
+	for i, f := range c.Funcs {
+		reaches(f, func(owner *ir.Func, n *ir.Node) bool {
+			if g := n.Func; n.Op == ir.Call && owner.Origin != ir.Prelude && g.Origin == ir.Prelude && !slices.Contains(called[i], g) {
+				called[i] = append(called[i], g)
+			}
+			return false
+		})
+	}
+	for _, g := range called[0] {
+		onText := isText(g.Result.Type) || slices.ContainsFunc(g.Params, func(p *ir.Param) bool { return isText(p.Var.Type) })
+		i := slices.IndexFunc(called[1], func(h *ir.Func) bool { return l.Key(g) == l.Key(h) })
+		if i >= 0 && onText && g.Body != nil && g.Result.Type != ir.Never && len(g.Requires) == 0 && g.Pure() && !g.Varies && CanBeTwin(g) && (g.Contract || g.Cycle == "") {
+			pairs = append(pairs, [2]*ir.Func{g, called[1][i]})
+		}
+	}
+	return pairs
+}
+
+func (b *builder) twinBuiltins() {
+	for _, pair := range b.sharedBuiltins(b.c) {
+		b.twins[pair[0]], b.twins[pair[1]] = &pair, &pair
+		if g := pair[0]; !g.Contract && Partial(g) {
+			b.described = append(b.described, anyCall(b.link(g)))
+		}
+	}
+}
+
+// anyCall returns a function that calls g with any arguments, and lets it end in any way.
+func anyCall(g *ir.Func) *ir.Func {
+	f := &ir.Func{ID: stepModule + ":" + g.ID, Module: stepModule, Name: g.Name, Contract: true, Result: temp(ir.None)}
+	var args []*ir.Node
+	for _, p := range g.Params {
+		v := new(*p.Var)
+		f.Params, args = append(f.Params, &ir.Param{Var: v}), append(args, v.Load())
+	}
+	try := []*ir.Node{do(ir.NewCall(g, args...), ir.NewNone()), ir.NewNone(), handler(ir.Builtin("BaseException"), ir.NewNone())}
+	f.Body = ir.NewBlock(ir.New(ir.Try, ir.None, try...), ir.New(ir.Return, ir.Never, ir.NewNone()))
+	ir.Summarize([]*ir.Func{f})
+	return f
 }
 
 // CanBeTwin reports whether the outcome of f is a function of its arguments and the world.

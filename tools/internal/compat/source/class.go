@@ -101,7 +101,7 @@ func (t *Tree) memberUses(m *module, class *syntax.ClassDef, dotted string, decl
 		case declarative:
 			return t.Members(own)
 		}
-		return t.Shape(own, t.allMethods(own)...)
+		return t.ClassShape(own, func(string) bool { return true }, Name{})
 	}
 	if len(m.bindings[own.Name]) > 0 || slices.ContainsFunc(m.imports[own.Name], func(b *closure.Binding) bool { return t.module(b.Origin) != nil }) {
 		text = t.digest(own, "") // the class itself may be an outsider to it
@@ -112,13 +112,6 @@ func (t *Tree) memberUses(m *module, class *syntax.ClassDef, dotted string, decl
 		}
 	}
 	return text
-}
-
-func (t *Tree) allMethods(class Name) (methods []Name) {
-	for _, def := range t.module(class.Module).methods(class.Name) {
-		methods = append(methods, Name{class.Module, class.Name + "." + def.Name})
-	}
-	return methods
 }
 
 // Annotations returns those of the parameters of def, which is name, with the

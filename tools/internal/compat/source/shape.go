@@ -15,20 +15,36 @@ import (
 // those name, apart from how locals are spelt. Unlike a digest, it leaves out
 // contracts, root's annotations, and the methods that none of this code mentions.
 func (t *Tree) Shape(root Name, others ...Name) string {
-	s := &shaper{Tree: t, seen: map[Name]bool{}, attributes: map[string]bool{}, words: regexp.MustCompile(wordPattern)}
+	s := t.newShaper()
 	for i, name := range append([]Name{root}, others...) {
 		s.visit(Name{name.Module, strings.TrimSuffix(name.Name, ".setter")}, i == 0)
 	}
-	for grew := true; grew; {
-		known := len(s.seen)
+	return s.finish(func(string) bool { return false })
+}
+
+// ClassShape is [Tree.Shape] for a class, with those of its methods that may be called, other than except.
+func (t *Tree) ClassShape(class Name, called func(method string) bool, except Name) string {
+	s := t.newShaper()
+	s.seen[except] = true
+	s.visit(class, false)
+	return s.finish(called)
+}
+
+func (t *Tree) newShaper() *shaper {
+	return &shaper{Tree: t, seen: map[Name]bool{}, attributes: map[string]bool{}, words: regexp.MustCompile(wordPattern)}
+}
+
+// finish adds the methods that are called, special or mentioned, of each class that was met.
+func (s *shaper) finish(called func(method string) bool) string {
+	for known := 0; known < len(s.seen); {
+		known = len(s.seen)
 		for _, class := range s.classes {
-			for _, def := range t.module(class.Module).methods(class.Name) {
-				if s.attributes[def.Name] || isSpecial(def.Name) {
+			for _, def := range s.module(class.Module).methods(class.Name) {
+				if s.attributes[def.Name] || isSpecial(def.Name) || called(def.Name) {
 					s.visit(Name{class.Module, class.Name + "." + def.Name}, false)
 				}
 			}
 		}
-		grew = len(s.seen) > known
 	}
 	return s.text.String()
 }
