@@ -15,14 +15,15 @@ import (
 // certified returns a theorem that is proved by a certificate, if one is found in that much work.
 func certified(o *smt.Outline, work int) (theorem, bool) {
 	p, s := newProof(o.Lifter), certify.NewShaper(o.Builder)
-	p.shaped = true
+	p.shaped, p.variables = true, []string{"(sound : Checker.Sound)"}
 	p.formula = func(t *logic.Term) *logic.Term { return s.Shape(o.Lift(t)) }
 	p.operand = func(t *logic.Term) *logic.Term { return s.Operand(o.Lift(t)) }
 	goal := p.formula(o.Goal)
 	hypotheses, uses := []certify.Hypothesis{{Formula: s.Not(goal), Proof: s.Proof("denial")}}, map[*logic.Term]smt.Use{}
 	for i, u := range o.Uses {
-		hypotheses = append(hypotheses, certify.Hypothesis{Formula: p.instance(s, u), Proof: s.Proof(fmt.Sprint("use", i))})
-		uses[hypotheses[i+1].Proof] = u
+		if proof := s.Proof(fmt.Sprint("use", i)); !native(u.Formula) {
+			hypotheses, uses[proof] = append(hypotheses, certify.Hypothesis{Formula: p.instance(s, u), Proof: proof}), u
+		}
 	}
 	c := s.Refute(hypotheses, work)
 	if c == nil {
@@ -49,11 +50,17 @@ func certified(o *smt.Outline, work int) (theorem, bool) {
 	if goal.Op == logic.Not {
 		start = "exact fun denial =>"
 	}
-	t := p.theorem(conclusion, fmt.Sprintf("%s Checker.refuted (nat_lit %d) (nat_lit %d) (nat_lit %d) (nat_lit 0x%x) (nat_lit 0x%x)", start, len(c.Ints)-1, c.Root, c.Base, c.Table, c.Steps),
+	t := p.theorem(conclusion, fmt.Sprintf("%s Checker.refuted sound (nat_lit %d) (nat_lit %d) (nat_lit %d) (nat_lit 0x%x) (nat_lit 0x%x)", start, len(c.Ints)-1, c.Root, c.Base, c.Table, c.Steps),
 		"  "+array(p.terms(c.Ints), 0, "(0 : Int)").at(levelAtom), "  "+array(p.terms(c.Props), 0, "True").at(levelAtom),
 		"  "+p.term(c.Proof).at(levelAtom), "  (fun h => h) (Eq.refl (Int.ofNat Checker.one)) (Eq.refl true)")
 	t.certified = true
 	return t, true
+}
+
+// native reports whether t is about a prover's own multiplication, which a certificate has no use for.
+func native(t *logic.Term) (found bool) {
+	t.Walk(map[*logic.Term]bool{}, func(part *logic.Term) { found = found || part.Name == logic.NativeTimes })
+	return found
 }
 
 // instance returns the shaped formula that u gives.

@@ -96,3 +96,21 @@ func TestEveryFactIsProved(t *testing.T) {
 		t.Error("it was proved that no list is empty")
 	}
 }
+
+// Each theorem with a certificate has this as a hypothesis.
+func TestTheCheckerIsSound(t *testing.T) {
+	t.Parallel()
+	proof, err := os.ReadFile("testdata/soundness.lean")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var s source
+	a := s.audit("sound", certify.Checker+string(proof)+"theorem sound : Checker.Sound := Checker.sound\n")
+	said, err := run(t.Context(), fixture.Program(t, "lean"), &s, 200_000)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := said.accepted(a); err != nil {
+		t.Fatalf("%.2000s", err)
+	}
+}

@@ -14,9 +14,11 @@ var theory string
 
 // fewImports is all that certificates need. It loads in a third of the time of the whole Init library.
 const fewImports = `prelude
-import Init.Data.Int.DivMod.Lemmas
+import Init.BinderPredicates
+import Init.Data.Bool
+import Init.Data.Int.DivMod.Bootstrap
+import Init.Data.Int.Order
 import Init.Data.List.BasicAux
-import Init.Data.Nat.Bitwise.Lemmas
 import Init.Data.RArray
 import Init.Data.Sum.Basic
 `
@@ -112,4 +114,3 @@ func (s *source) prove(t theorem) audit {
 	}
 	return s.audit(t.name(), t.String())
 }
-

@@ -1,15 +1,13 @@
-/- A checker of refutations in linear integer arithmetic, and the proof that it is sound.
+/- A checker of refutations in linear integer arithmetic. ../testdata/soundness.lean proves `Sound`.
 
 A formula is a table of nodes. A literal is a node and a sign, and a set of literals is
 the bits of a number. Each step of a refutation gives a set that cannot all hold, and the
 last must hold only conjuncts of the formula.
 
-This text is checked again in each run, and the kernel runs it, so it is written for
-speed: recursors instead of `match`, terms instead of tactics, and no notation that needs
-an instance. What `truth` unfolds is an `abbrev`, so that the kernel, comparing it with
-the hypotheses, unfolds that side first. -/
+This text is read in each run, and the kernel runs it, so it is written for speed: with
+recursors instead of `match`, and no notation that needs an instance. What `truth` unfolds
+is an `abbrev`, so that the kernel, comparing it with the hypotheses, unfolds that side first. -/
 namespace Checker
-noncomputable section
 set_option genSizeOf false
 set_option genInjectivity false
 set_option genCtorIdx false
@@ -21,113 +19,37 @@ inductive Node (n m : Nat) : Type
   | atom (i : Nat) | le (a b : Sum n) | gate (isOr s t : Bool) (x y : Fin m)
 def Table (n : Nat) : Type := ∀ m, Node n m
 
-abbrev one : Nat := nat_lit 1
-abbrev two : Nat := nat_lit 2
-abbrev pick {T : Type} (c : Bool) (yes no : T) : T := @Bool.rec (fun _ => T) no yes c
-abbrev iterate {T : Type} (zero : T) (step : T → T) (n : Nat) : T := @Nat.rec (fun _ => T) zero (fun _ => step) n
+noncomputable abbrev one : Nat := nat_lit 1
+noncomputable abbrev two : Nat := nat_lit 2
+noncomputable abbrev pick {T : Type} (c : Bool) (yes no : T) : T := @Bool.rec (fun _ => T) no yes c
+noncomputable abbrev iterate {T : Type} (zero : T) (step : T → T) (n : Nat) : T := @Nat.rec (fun _ => T) zero (fun _ => step) n
 -- `f n`, with `n` worked out first, so that the kernel finds it in its cache.
-abbrev strict {T : Type} (f : Nat → T) (n : Nat) : T := @Nat.rec (fun _ => T) (f n) (fun m _ => f m) n.succ
+noncomputable abbrev strict {T : Type} (f : Nat → T) (n : Nat) : T := @Nat.rec (fun _ => T) (f n) (fun m _ => f m) n.succ
 variable {n : Nat}
 
 -- What a table says, given the values of its integer atoms and of its other atoms.
-abbrev value (ρ : Nat → Int) : Sum n → Int :=
+noncomputable abbrev value (ρ : Nat → Int) : Sum n → Int :=
   @Sum.rec n (fun _ => Int) ofNat (fun i => ρ i.1) (fun _ _ => Int.add) (fun _ _ => Int.sub) fun k _ => Int.mul (ofNat k)
-abbrev signed (s : Bool) (p : Prop) : Prop := pick s (Not p) p
-abbrev says (ρ : Nat → Int) (β v : Nat → Prop) (m : Nat) : Node n m → Prop :=
+noncomputable abbrev signed (s : Bool) (p : Prop) : Prop := pick s (Not p) p
+noncomputable abbrev says (ρ : Nat → Int) (β v : Nat → Prop) (m : Nat) : Node n m → Prop :=
   @Node.rec n m (fun _ => Prop) β (fun a b => Int.le (value ρ a) (value ρ b)) fun o s t x y => pick o Or And (signed s (v x.1)) (signed t (v y.1))
-abbrev truth (t : Table n) (ρ : Nat → Int) (β : Nat → Prop) : Nat → Nat → Prop := iterate β fun v => strict fun m => says ρ β v m (t m)
+noncomputable abbrev truth (t : Table n) (ρ : Nat → Int) (β : Nat → Prop) : Nat → Nat → Prop := iterate β fun v => strict fun m => says ρ β v m (t m)
 
 -- A sum is zero for all values if it is zero where atom `i` is `B ^ i`, for a `B` above
 -- every coefficient. That takes one big number for each node. Atom 0 is the number 1.
-def weight : Sum n → Nat := @Sum.rec n (fun _ => Nat) id (fun _ => one) (fun _ _ => Nat.add) (fun _ _ => Nat.add) fun k _ => Nat.mul k
-def power (B i : Nat) : Int := ofNat (Nat.pow B i)
-def dot (σ c : Nat → Int) (n : Nat) : Int := @Nat.rec (fun _ => Int) (ofNat Nat.zero) (fun i => Int.add (Int.mul (c i) (σ i))) n
-def Linear (n w : Nat) (F : (Nat → Int) → Int) : Prop :=
-  ∃ c : Nat → Int, And (∀ i, Nat.le (c i).natAbs w) (∀ σ, Eq (σ Nat.zero) (ofNat one) → Eq (F σ) (dot σ c n))
-theorem linear_atom {i : Nat} (h : Nat.lt i n) : Linear n one fun σ => σ i :=
-  ⟨fun j => ofNat (Nat.beq j i).toNat, fun _ => Bool.toNat_le _, fun σ _ =>
-    have no {j : Nat} (e : Ne j i) (s : Int) : Eq (Int.add (Int.mul (ofNat (Nat.beq j i).toNat) (σ j)) s) s := by
-      rw [Bool.eq_false_iff.mpr (mt Nat.eq_of_beq_eq_true e)]; exact (congrArg (Int.add · s) (Int.zero_mul _)).trans (Int.zero_add s)
-    have zero (j : Nat) : Nat.le j i → Eq (dot σ (fun j => ofNat (Nat.beq j i).toNat) j) (ofNat Nat.zero) :=
-      Nat.rec (fun _ => rfl) (fun _ z l => (no (Nat.ne_of_lt l) _).trans (z (Nat.le_of_lt l))) j
-    @Nat.le.rec i.succ (fun n _ => Eq (σ i) (dot σ (fun j => ofNat (Nat.beq j i).toNat) n))
-      ((congr (congrArg Int.add ((congrArg (fun b : Bool => Int.mul (ofNat b.toNat) (σ i)) (Nat.beq_refl i)).trans (Int.one_mul _))) (zero i Nat.le.refl)).trans (Int.add_zero _)).symm
-      (fun l e => e.trans (no (Nat.ne_of_gt l) _).symm) n h⟩
-theorem linear_add {a b : Nat} {F G : (Nat → Int) → Int} (f : Linear n a F) (g : Linear n b G) : Linear n (Nat.add a b) fun σ => Int.add (F σ) (G σ) :=
-  f.elim fun c f => g.elim fun d g => ⟨fun i => Int.add (c i) (d i), fun i => Nat.le_trans (Int.natAbs_add_le _ _) (Nat.add_le_add (f.1 i) (g.1 i)), fun σ e =>
-    have swap (w x y z : Int) : Eq (Int.add (Int.add w x) (Int.add y z)) (Int.add (Int.add w y) (Int.add x z)) :=
-      (Int.add_assoc w x _).trans ((congrArg (Int.add w) (Int.add_left_comm x y z)).trans (Int.add_assoc w y _).symm)
-    (congr (congrArg Int.add (f.2 σ e)) (g.2 σ e)).trans (@Nat.rec (fun n => Eq (Int.add (dot σ c n) (dot σ d n)) (dot σ (fun i => Int.add (c i) (d i)) n)) rfl
-      (fun i h => (swap _ _ _ _).trans (congr (congrArg Int.add (Int.add_mul (c i) (d i) (σ i)).symm) h)) n)⟩
-theorem linear_mul {a : Nat} {F : (Nat → Int) → Int} (k : Int) (f : Linear n a F) : Linear n (Nat.mul k.natAbs a) fun σ => Int.mul k (F σ) :=
-  f.elim fun c f => ⟨fun i => Int.mul k (c i), fun i => Nat.le_trans (Nat.le_of_eq (Int.natAbs_mul k (c i))) (Nat.mul_le_mul_left _ (f.1 i)), fun σ e =>
-    (congrArg (Int.mul k) (f.2 σ e)).trans (@Nat.rec (fun n => Eq (Int.mul k (dot σ c n)) (dot σ (fun i => Int.mul k (c i)) n)) (Int.mul_zero k)
-      (fun i h => (Int.mul_add k _ _).trans (congr (congrArg Int.add (Int.mul_assoc k (c i) (σ i)).symm) h)) n)⟩
-theorem linear_same {a b : Nat} {F G : (Nat → Int) → Int} (f : Linear n a F) (w : Eq a b) (h : ∀ σ, Eq (σ Nat.zero) (ofNat one) → Eq (F σ) (G σ)) : Linear n b G :=
-  f.elim fun c f => ⟨c, fun i => Nat.le_trans (f.1 i) (Nat.le_of_eq w), fun σ e => (h σ e).symm.trans (f.2 σ e)⟩
-theorem linear (e : Sum n.succ) : Linear n.succ (weight e) fun σ => value σ e :=
-  @Sum.rec n.succ (fun e => Linear n.succ (weight e) fun σ => value σ e)
-    (fun k => linear_same (linear_mul (ofNat k) (linear_atom n.succ_pos)) (Nat.mul_one k) fun _ e => (congrArg (Int.mul (ofNat k)) e).trans (Int.mul_one _))
-    (fun i => linear_atom i.2) (fun _ _ => linear_add)
-    (fun _ _ f g => linear_add f (linear_same (linear_mul (Int.negSucc Nat.zero) g) (Nat.one_mul _) fun _ _ => Int.neg_one_mul _))
-    (fun k _ => linear_mul (ofNat k)) e
-theorem dot_zero {B : Nat} {c : Nat → Int} (σ : Nat → Int) (small : ∀ i, Nat.lt (c i).natAbs B) (n : Nat) :
-    And (Nat.lt (dot (power B) c n).natAbs (Nat.pow B n)) (Eq (dot (power B) c n) (ofNat Nat.zero) → Eq (dot σ c n) (ofNat Nat.zero)) :=
-  Nat.rec (And.intro Nat.le.refl id) (fun i h =>
-    have size := Int.natAbs_mul (c i) (power B i)
-    And.intro
-      (Nat.lt_of_le_of_lt (Int.natAbs_add_le _ _) (Nat.lt_of_lt_of_le (Nat.add_lt_add_of_le_of_lt (Nat.le_of_eq size) h.1)
-        (Nat.le_trans (Nat.le_of_eq ((Nat.succ_mul _ _).symm.trans (Nat.mul_comm _ _))) (Nat.mul_le_mul_left (Nat.pow B i) (small i)))))
-      fun e => (Classical.em (Eq (c i) (ofNat Nat.zero))).elim
-        (fun z =>
-          have drop (x s : Int) : Eq (Int.add (Int.mul (c i) x) s) s := (congrArg (Int.add · s) ((congrArg (Int.mul · x) z).trans (Int.zero_mul x))).trans (Int.zero_add s)
-          (drop _ _).trans (h.2 ((drop _ _).symm.trans e)))
-        fun z => (Nat.not_le_of_lt h.1 (Nat.le_trans (Nat.le_mul_of_pos_left _ (Int.natAbs_pos.mpr z))
-          (Nat.le_of_eq (size.symm.trans ((Int.natAbs_neg _).symm.trans (congrArg Int.natAbs (Int.neg_eq_of_add_eq_zero e))))))).elim) n
-def vanishes (B : Nat) (e : Sum n) : Bool := Bool.and' (Nat.blt (weight e) B) (Int.beq' (value (power B) e) (ofNat Nat.zero))
-theorem vanishes_zero {B : Nat} {e : Sum n.succ} (h : Eq (vanishes B e) true) {σ : Nat → Int} (u : Eq (σ Nat.zero) (ofNat one)) : Eq (value σ e) (ofNat Nat.zero) :=
-  have h := (Bool.and_eq_true _ _).mp ((Bool.and'_eq_and _ _).symm.trans h)
-  (linear e).elim fun _ l => (l.2 σ u).trans
-    ((dot_zero σ (fun i => Nat.lt_of_le_of_lt (l.1 i) (Nat.blt_eq.mp h.1)) _).2 ((l.2 (power B) rfl).symm.trans ((Int.beq'_eq _ _).mp h.2)))
+noncomputable def weight : Sum n → Nat := @Sum.rec n (fun _ => Nat) id (fun _ => one) (fun _ _ => Nat.add) (fun _ _ => Nat.add) fun k _ => Nat.mul k
+noncomputable def power (B i : Nat) : Int := ofNat (Nat.pow B i)
+noncomputable def vanishes (B : Nat) (e : Sum n) : Bool := Bool.and' (Nat.blt (weight e) B) (Int.beq' (value (power B) e) (ofNat Nat.zero))
 
 -- Sets of literals. `flat` gives the conjuncts of one, and `excess` what it says is at most zero.
-def bit (s : Bool) (m : Nat) : Nat := Nat.pow two (Nat.add (Nat.mul two m) s.toNat)
-def spread (f : Bool → Nat → Nat) (s : Bool) (m : Nat) : Node n m → Nat := @Node.rec n m (fun _ => Nat) (fun _ => bit s m) (fun _ _ => bit s m)
+noncomputable def bit (s : Bool) (m : Nat) : Nat := Nat.pow two (Nat.add (Nat.mul two m) s.toNat)
+noncomputable def spread (f : Bool → Nat → Nat) (s : Bool) (m : Nat) : Node n m → Nat := @Node.rec n m (fun _ => Nat) (fun _ => bit s m) (fun _ _ => bit s m)
   fun o a b x y => pick o (pick s (Nat.lor (f a.not x.1) (f b.not y.1)) (bit s m)) (pick s (bit s m) (Nat.lor (f a x.1) (f b y.1)))
-def flat (t : Table n) : Nat → Bool → Nat → Nat := iterate bit fun f s => strict fun m => spread f s m (t m)
-def excess (s : Bool) (m : Nat) : Node n m → Sum n :=
+noncomputable def flat (t : Table n) : Nat → Bool → Nat → Nat := iterate bit fun f s => strict fun m => spread f s m (t m)
+noncomputable def excess (s : Bool) (m : Nat) : Node n m → Sum n :=
   @Node.rec n m (fun _ => Sum n) (fun _ => Sum.num Nat.zero) (fun a b => pick s (Sum.sub (Sum.add b (Sum.num one)) a) (Sum.sub a b)) fun _ _ _ _ _ => Sum.num Nat.zero
-
-def All (v : Nat → Prop) (set : Nat) : Prop := ∀ s m, Eq (Nat.testBit set (Nat.add (Nat.mul two m) s.toNat)) true → signed s (v m)
-section
-variable {v : Nat → Prop} {a b m : Nat} {s : Bool}
-theorem pick_if {T : Type} (P : T → Prop) {c : Bool} {yes no : T} : (Eq c true → P yes) → P no → P (pick c yes no) :=
-  @Bool.rec (fun c => (Eq c true → P yes) → P no → P (pick c yes no)) (fun _ n => n) (fun y _ => y rfl) c
-theorem signed_not {p : Prop} (s : Bool) : Iff (signed s.not p) (Not (signed s p)) :=
-  @Bool.rec (fun s => Iff (signed s.not p) (Not (signed s p))) Iff.rfl Classical.not_not.symm s
-theorem all_or : Iff (All v (Nat.lor a b)) (And (All v a) (All v b)) :=
-  have e (i : Nat) := (Bool.eq_iff_iff.mp (Nat.testBit_or a b i)).trans Bool.or_eq_true_iff
-  Iff.intro (fun h => And.intro (fun s m x => h s m ((e _).mpr (Or.inl x))) fun s m x => h s m ((e _).mpr (Or.inr x)))
-    fun h s m x => ((e _).mp x).elim (h.1 s m) (h.2 s m)
-theorem all_bit : Iff (All v (bit s m)) (signed s (v m)) :=
-  Iff.intro (fun h => h s m Nat.testBit_two_pow_self) fun h r k x =>
-    have e := of_decide_eq_true (Nat.testBit_two_pow.symm.trans x)
-    have half (m : Nat) (s : Bool) : Eq (Nat.div (Nat.add (Nat.mul two m) s.toNat) two) m :=
-      (Nat.mul_add_div Nat.two_pos m _).trans (congrArg (Nat.add m) (Nat.div_eq_of_lt s.toNat_lt))
-    have same : Eq m k := (half m s).symm.trans ((congrArg (Nat.div · two) e).trans (half k r))
-    have back (s : Bool) : Eq (Nat.beq s.toNat one) s := s.casesOn rfl rfl
-    have sign : Eq s r := (back s).symm.trans ((congrArg (Nat.beq · one) (@Nat.add_left_cancel (Nat.mul two k) _ _ (same ▸ e))).trans (back r))
-    (congr (congrArg signed sign) (congrArg v same)).mp h
-theorem all_xor (x : All v (Nat.xor a b)) (y : All v b) : All v a := fun s m h =>
-  (Bool.eq_false_or_eq_true _).elim (y s m) fun e => x s m ((Nat.testBit_xor a b _).trans (congr (congrArg Bool.xor h) e))
-def covers (a b : Nat) : Bool := Nat.beq (Nat.lor a b) a
-theorem all_covers (c : Eq (covers a b) true) (h : All v a) : All v b := (all_or.mp ((congrArg (All v) (Nat.eq_of_beq_eq_true c)).mpr h)).2
-theorem denied (h : All v a → signed s (v m)) : Not (All v (Nat.lor a (bit s.not m))) :=
-  fun x => (signed_not s).mp (all_bit.mp (all_or.mp x).2) (h (all_or.mp x).1)
-def resolve (s : Bool) (m a b : Nat) : Nat := Nat.lor (Nat.xor a (bit s m)) (Nat.xor b (bit s.not m))
-theorem resolve_never (x : Not (All v a)) (y : Not (All v b)) : Not (All v (resolve s m a b)) := fun h =>
-  y (all_xor (all_or.mp h).2 (all_bit.mpr ((signed_not s).mpr fun e => x (all_xor (all_or.mp h).1 (all_bit.mpr e)))))
-end
+noncomputable def covers (a b : Nat) : Bool := Nat.beq (Nat.lor a b) a
+noncomputable def resolve (s : Bool) (m a b : Nat) : Nat := Nat.lor (Nat.xor a (bit s m)) (Nat.xor b (bit s.not m))
 
 -- A literal implies a conjunct; its conjuncts imply it; multiples of inequalities add up
 -- to `slack + 1 ≤ 0`; a set that was kept; resolution; and a set to keep for the second step.
@@ -135,10 +57,10 @@ inductive Step : Type
   | take (s r : Bool) (m k : Nat) | join (s : Bool) (m : Nat) | addUp (slack : Nat) (parts : List (Prod (Prod Bool Nat) Nat))
   | recall (i : Nat) | resolve (s : Bool) (m : Nat) (a b : Step) | keep (a b : Step)
 def Parts : Type := List (Prod (Prod Bool Nat) Nat)
-def used : Parts → Nat := @List.rec _ (fun _ => Nat) Nat.zero fun p _ => Nat.lor (bit p.1.1 p.1.2)
-def total (t : Table n) : Parts → Sum n := @List.rec _ (fun _ => Sum n) (Sum.num Nat.zero) fun p _ => Sum.add (Sum.mul p.2 (strict (fun m => excess p.1.1 m (t m)) p.1.2))
-def join (t : Table n) (s : Bool) (m : Nat) : Nat := Nat.lor (flat t m s m) (bit s.not m)
-def run (t : Table n) (B : Nat) : Step → (Nat → Nat) → Nat := @Step.rec (fun _ => (Nat → Nat) → Nat)
+noncomputable def used : Parts → Nat := @List.rec _ (fun _ => Nat) Nat.zero fun p _ => Nat.lor (bit p.1.1 p.1.2)
+noncomputable def total (t : Table n) : Parts → Sum n := @List.rec _ (fun _ => Sum n) (Sum.num Nat.zero) fun p _ => Sum.add (Sum.mul p.2 (strict (fun m => excess p.1.1 m (t m)) p.1.2))
+noncomputable def join (t : Table n) (s : Bool) (m : Nat) : Nat := Nat.lor (flat t m s m) (bit s.not m)
+noncomputable def run (t : Table n) (B : Nat) : Step → (Nat → Nat) → Nat := @Step.rec (fun _ => (Nat → Nat) → Nat)
   (fun s r m k _ => pick (covers (flat t m s m) (bit r k)) (Nat.lor (bit s m) (bit r.not k)) (join t s m))
   (fun s m _ => join t s m)
   (fun k parts _ => pick (vanishes B (Sum.sub (total t parts) (Sum.num k.succ))) (used parts) (join t true k))
@@ -146,89 +68,50 @@ def run (t : Table n) (B : Nat) : Step → (Nat → Nat) → Nat := @Step.rec (f
   (fun s m _ _ a b kept => resolve s m (a kept) (b kept))
   fun _ _ a b kept => b (@Nat.rec (fun _ => Nat) (a kept) fun i _ => kept i)
 
-section
-variable {t : Table n.succ} {ρ : Nat → Int} {β v : Nat → Prop}
-def Model (t : Table n) (ρ : Nat → Int) (β v : Nat → Prop) : Prop := ∀ m, Eq (v m) (says ρ β v m (t m))
-theorem says_same {u v : Nat → Prop} {m : Nat} (h : ∀ x : Fin m, Eq (u x.1) (v x.1)) : ∀ node : Node n m, Eq (says ρ β u m node) (says ρ β v m node) :=
-  Node.rec (fun _ => rfl) (fun _ _ => rfl) fun o s t x y => 
-    @congr Prop Prop (pick o Or And _) (pick o Or And _) _ _ (congrArg (pick o Or And) (congrArg (signed s) (h x))) (congrArg (signed t) (h y))
-theorem truth_model : Model t ρ β fun m => truth t ρ β m.succ m :=
-  have stable (f : Nat) : ∀ g m, Nat.lt m f → Nat.lt m g → Eq (truth t ρ β f m) (truth t ρ β g m) :=
-    Nat.rec (fun _ m a => (Nat.not_lt_zero m a).elim) (fun _ h g m a => Nat.casesOn g (fun b => (Nat.not_lt_zero m b).elim) fun g b =>
-      says_same (fun x => h g x.1 (Nat.le_trans x.2 (Nat.le_of_lt_succ a)) (Nat.le_trans x.2 (Nat.le_of_lt_succ b))) (t m)) f
-  fun m => @says_same _ ρ β (truth t ρ β m) (fun m => truth t ρ β m.succ m) m (fun x => stable m x.1.succ x.1 x.2 Nat.le.refl) (t m)
-theorem all_spread {f : Bool → Nat → Nat} {m : Nat} (h : ∀ s m, Iff (All v (f s m)) (signed s (v m))) (s : Bool) :
-    ∀ node : Node n m, Eq (v m) (says ρ β v m node) → Iff (All v (spread f s m node)) (signed s (v m)) :=
-  Node.rec (fun _ _ => all_bit) (fun _ _ _ => all_bit) fun o a b x y =>
-    have both (a b : Bool) := all_or.trans (and_congr (h a x.1) (h b y.1))
-    o.casesOn (s.casesOn (fun e => (both a b).trans e.symm.to_iff) fun _ => all_bit)
-      (s.casesOn (fun _ => all_bit) fun e => (both _ _).trans ((and_congr (signed_not a) (signed_not b)).trans (not_or.symm.trans (not_congr e.symm.to_iff))))
-theorem all_flat (model : Model t ρ β v) : ∀ f s m, Iff (All v (flat t f s m)) (signed s (v m)) :=
-  Nat.rec (fun _ _ => all_bit) fun _ h s m => all_spread h s (t m) (model m)
-theorem excess_holds {m : Nat} (s : Bool) : ∀ node : Node n m, signed s (says ρ β v m node) → Int.le (value ρ (excess s m node)) (ofNat Nat.zero) :=
-  Node.rec (fun _ _ => Int.le_refl _) (fun _ _ => s.casesOn Int.sub_nonpos_of_le fun h => Int.sub_nonpos_of_le (Int.add_one_le_of_lt (Int.lt_of_not_ge h))) fun _ _ _ _ _ _ => Int.le_refl _
-theorem total_holds (model : Model t ρ β v) : ∀ parts : Parts, All v (used parts) → Int.le (value ρ (total t parts)) (ofNat Nat.zero) :=
-  List.rec (fun _ => Int.le_refl _) fun p _ h x => Int.add_nonpos (Int.mul_nonpos_of_nonneg_of_nonpos (Int.natCast_nonneg p.2)
-    (excess_holds p.1.1 _ ((congrArg (signed p.1.1) (model p.1.2)).mp (all_bit.mp (all_or.mp x).1)))) (h (all_or.mp x).2)
-theorem run_never (model : Model t ρ β v) (u : Eq (ρ Nat.zero) (ofNat one)) (B : Nat) :
-    ∀ step kept, (∀ i, Not (All v (kept i))) → Not (All v (run t B step kept)) :=
-  have joined (s : Bool) (m : Nat) : Not (All v (join t s m)) := denied (all_flat model m s m).mp
-  Step.rec
-    (fun s _ m _ _ _ => pick_if (fun x => Not (All v x)) (fun c => denied fun x => all_bit.mp (all_covers c ((all_flat model m s m).mpr (all_bit.mp x)))) (joined s m))
-    (fun s m _ _ => joined s m)
-    (fun k parts _ _ => pick_if (fun x => Not (All v x)) (fun c x => Int.not_le_of_gt (Int.ofNat_succ_pos k)
-      (Int.le_trans (Int.le_of_eq (Int.eq_of_sub_eq_zero (vanishes_zero c u)).symm) (total_holds model parts x))) (joined true k))
-    (fun i _ k => k i)
-    (fun _ _ _ _ a b kept k => resolve_never (a kept k) (b kept k))
-    fun _ _ a b kept k => b _ (Nat.rec (a kept k) fun i _ => k i)
-end
-
 -- Reading the two numbers, which needs no proof. The table has 52 bits for each node: two
 -- fields of 24 and the kind. A step has 3 bits for its rule, 21 for a literal or a count,
 -- and then its parts. The first of two parts follows its length, in 24 bits.
-def fuel : Nat := nat_lit 1000000
-def low (x : Nat) : Nat := Nat.land x (nat_lit 0xffffff)
-def rest (x : Nat) : Nat := Nat.shiftRight x (nat_lit 24)
-def bits (x start count : Nat) : Nat := Nat.mod (Nat.shiftRight x start) (Nat.pow two count)
-def word (x m : Nat) : Nat := bits x (Nat.mul (nat_lit 52) m) (nat_lit 52)
-def flag (x n : Nat) : Bool := Nat.beq (Nat.land x n) n
-def odd (l : Nat) : Bool := flag l one
-def half (l : Nat) : Nat := Nat.div l two
-def first (x : Nat) : Nat := Nat.mod (rest x) (Nat.pow two (low x))
-def second (x : Nat) : Nat := Nat.shiftRight (rest x) (low x)
-def right (w : Nat) : Nat := low (rest w)
-def numeral (x w : Nat) : Nat := bits x (low w) (right w)
-def readLeaf (n x w : Nat) : Sum n.succ := pick (flag w (nat_lit 0x2000000000000)) (Sum.num (numeral x w)) (Sum.atom (Fin.ofNat _ (low w)))
-def readPair {n : Nat} (x : Nat) (f : Nat → Sum n) (w : Nat) : Sum n :=
+noncomputable def fuel : Nat := nat_lit 1000000
+noncomputable def low (x : Nat) : Nat := Nat.land x (nat_lit 0xffffff)
+noncomputable def rest (x : Nat) : Nat := Nat.shiftRight x (nat_lit 24)
+noncomputable def bits (x start count : Nat) : Nat := Nat.mod (Nat.shiftRight x start) (Nat.pow two count)
+noncomputable def word (x m : Nat) : Nat := bits x (Nat.mul (nat_lit 52) m) (nat_lit 52)
+noncomputable def flag (x n : Nat) : Bool := Nat.beq (Nat.land x n) n
+noncomputable def odd (l : Nat) : Bool := flag l one
+noncomputable def half (l : Nat) : Nat := Nat.div l two
+noncomputable def first (x : Nat) : Nat := Nat.mod (rest x) (Nat.pow two (low x))
+noncomputable def second (x : Nat) : Nat := Nat.shiftRight (rest x) (low x)
+noncomputable def right (w : Nat) : Nat := low (rest w)
+noncomputable def numeral (x w : Nat) : Nat := bits x (low w) (right w)
+noncomputable def readLeaf (n x w : Nat) : Sum n.succ := pick (flag w (nat_lit 0x2000000000000)) (Sum.num (numeral x w)) (Sum.atom (Fin.ofNat _ (low w)))
+noncomputable def readPair {n : Nat} (x : Nat) (f : Nat → Sum n) (w : Nat) : Sum n :=
   pick (flag w (nat_lit 0x2000000000000)) (Sum.mul (numeral x (word x (low w)))) (pick (flag w (nat_lit 0x4000000000000)) Sum.sub Sum.add (f (low w))) (f (right w))
-def readSum (n x : Nat) : Nat → Sum n.succ := iterate (fun _ => Sum.num Nat.zero)
+noncomputable def readSum (n x : Nat) : Nat → Sum n.succ := iterate (fun _ => Sum.num Nat.zero)
   (fun f m => strict (fun w => pick (flag w (nat_lit 0x1000000000000)) (readLeaf n x) (readPair x f) w) (word x m)) fuel
-def readGate (n m w : Nat) : Node n m.succ :=
+noncomputable def readGate (n m w : Nat) : Node n m.succ :=
   Node.gate (flag w (nat_lit 0x1000000000000)) (odd w) (odd (rest w)) (Fin.ofNat _ (half (low w))) (Fin.ofNat _ (half (right w)))
-def readAtom (n m x w : Nat) : Node n.succ m := pick (flag w (nat_lit 0x1000000000000)) (Node.atom (low w)) (Node.le (readSum n x (low w)) (readSum n x (right w)))
-def readNode (n x m w : Nat) : Node n.succ m.succ := pick (flag w (nat_lit 0x2000000000000)) (readAtom n _ x) (readGate _ m) w
-def readTable (n x : Nat) : Table n.succ := @Nat.rec (Node n.succ) (Node.atom Nat.zero) fun m _ => readNode n x m (word x m.succ)
-def readParts : Nat → Nat → Parts := iterate (fun _ => List.nil) fun f x => List.cons ((odd x, half (low x)), first (rest x)) (f (second (rest x)))
-def number (x : Nat) : Nat := Nat.shiftRight (low x) (nat_lit 3)
-def literal {T : Type} (f : Bool → Nat → T) (l : Nat) : T := strict (pick (odd l) (f true) (f false)) (half l)
-def readRule (x : Nat) : Step := pick (flag x two) (pick (odd x) (Step.recall (number x)) (Step.addUp (first (rest x)) (readParts (number x) (second (rest x)))))
+noncomputable def readAtom (n m x w : Nat) : Node n.succ m := pick (flag w (nat_lit 0x1000000000000)) (Node.atom (low w)) (Node.le (readSum n x (low w)) (readSum n x (right w)))
+noncomputable def readNode (n x m w : Nat) : Node n.succ m.succ := pick (flag w (nat_lit 0x2000000000000)) (readAtom n _ x) (readGate _ m) w
+noncomputable def readTable (n x : Nat) : Table n.succ := @Nat.rec (Node n.succ) (Node.atom Nat.zero) fun m _ => readNode n x m (word x m.succ)
+noncomputable def readParts : Nat → Nat → Parts := iterate (fun _ => List.nil) fun f x => List.cons ((odd x, half (low x)), first (rest x)) (f (second (rest x)))
+noncomputable def number (x : Nat) : Nat := Nat.shiftRight (low x) (nat_lit 3)
+noncomputable def literal {T : Type} (f : Bool → Nat → T) (l : Nat) : T := strict (pick (odd l) (f true) (f false)) (half l)
+noncomputable def readRule (x : Nat) : Step := pick (flag x two) (pick (odd x) (Step.recall (number x)) (Step.addUp (first (rest x)) (readParts (number x) (second (rest x)))))
   (literal (pick (odd x) Step.join fun s m => Step.take s (odd (rest x)) m (half (rest x))) (number x))
-def readFork (f : Nat → Step) (x : Nat) : Step :=
+noncomputable def readFork (f : Nat → Step) (x : Nat) : Step :=
   pick (odd x) Step.keep (Step.resolve (odd (number x)) (half (number x))) (f (first (rest x))) (f (second (rest x)))
-def readStep : Nat → Step := iterate Step.recall (fun f x => pick (flag x (nat_lit 4)) (readFork f) readRule x) fuel
+noncomputable def readStep : Nat → Step := iterate Step.recall (fun f x => pick (flag x (nat_lit 4)) (readFork f) readRule x) fuel
 
 -- The elaborator reads `kernel p q` as `q`, by its hook for unfolding, and the kernel as `p`.
 -- So the kernel alone does the computing, which it does many times faster.
 def kernel (p q : Prop) : Prop := p
 def kernel._sunfold (p q : Prop) : Prop := q
 theorem kernel_holds {p q : Prop} : kernel p q → p := by delta kernel; exact id
-theorem sound (t : Table n.succ) (root B : Nat) (step : Step) (ρ : Nat → Int) (β : Nat → Prop) (u : Eq (ρ Nat.zero) (ofNat one))
-    (c : Eq (covers (flat t root false root) (run t B step (join t true))) true) : Not (truth t ρ β root.succ root) := fun h =>
-  run_never (@truth_model n t ρ β) u B step _ (fun m => denied (all_flat truth_model m true m).mp) (all_covers c ((all_flat truth_model root false root).mpr h))
-theorem refuted {p : Prop} (n root B table steps : Nat) (ρ : Lean.RArray Int) (β : Lean.RArray Prop) (h : p)
+def Sound : Prop := ∀ (n root B : Nat) (t : Table n.succ) (step : Step) (ρ : Nat → Int) (β : Nat → Prop), Eq (ρ Nat.zero) (ofNat one) →
+  Eq (covers (flat t root false root) (run t B step (join t true))) true → Not (truth t ρ β root.succ root)
+theorem refuted {p : Prop} (sound : Sound) (n root B table steps : Nat) (ρ : Lean.RArray Int) (β : Lean.RArray Prop) (h : p)
     (says : p → kernel (truth (readTable n table) ρ.get β.get root.succ root) p)
     (u : kernel (Eq (ρ.get Nat.zero) (ofNat one)) (Eq (ofNat one) (ofNat one)))
     (c : kernel (Eq (covers (flat (readTable n table) root false root) (run (readTable n table) B (readStep steps) (join (readTable n table) true))) true) (Eq true true)) : False :=
-  sound _ root B _ _ _ (kernel_holds u) (kernel_holds c) (kernel_holds (says h))
-end
+  sound n root B _ _ _ _ (kernel_holds u) (kernel_holds c) (kernel_holds (says h))
 end Checker

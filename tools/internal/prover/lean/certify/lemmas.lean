@@ -75,3 +75,6 @@ theorem times_past {a b y d e : Int} (g : Eq (times a y) d) (h : Eq (times d b) 
 theorem times_sign {x y e : Int} (h : Eq (times x y) e) :
     Or (Not (And (Int.le (Int.ofNat Nat.zero) x) (Int.le (Int.ofNat Nat.zero) y))) (Int.le (Int.ofNat Nat.zero) e) :=
   implies fun both => Int.le_trans (Int.mul_nonneg both.1 both.2) (Int.le_of_eq h)
+
+theorem times_zero {x y e : Int} (h : Eq (times x y) e) : Or (Not (equal (Int.ofNat Nat.zero) x)) (equal (Int.ofNat Nat.zero) e) :=
+  implies fun z => equal_of ((Int.zero_mul y).symm.trans ((congrArg (times · y) (of_equal _ x z)).trans h))

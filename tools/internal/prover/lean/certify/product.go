@@ -93,10 +93,16 @@ const (
 	maxProducts  = 120 // few searches that get this far succeed, and their numbers grow
 )
 
+// candidate is a product of two sums. If exact, u is zero; otherwise neither is negative.
+type candidate struct {
+	u, v  term
+	exact bool
+	cost  int
+}
+
 // multiply states products that the solution breaks, given the applications that matter in it.
 func (s *solver) multiply(applications []term) {
-	b := s.b
-	var atoms, bounds, tangents []term
+	var atoms []term
 	wrong := false
 	for _, t := range applications {
 		if t.Op == logic.Times && sorted(t.Args[0], t.Args[1]) {
@@ -107,55 +113,76 @@ func (s *solver) multiply(applications []term) {
 	if !wrong || len(s.products) >= maxProducts {
 		return
 	}
-	from := func(x term, sign, limit *big.Int) term { // sign*(x - limit)
-		return s.sum(logic.Sum{Num: new(big.Int).Neg(new(big.Int).Mul(sign, limit)), Coeffs: []*big.Int{sign}, Terms: []term{x}}, unchanged)
-	}
-	for _, x := range atoms {
-		for _, sign := range []*big.Int{big.NewInt(1), big.NewInt(-1)} {
-			value := s.form(x).value().Num()
-			if tangents = append(tangents, from(x, sign, value)); value.Sign() != -sign.Sign() {
-				bounds = append(bounds, from(x, sign, big.NewInt(int64(value.Sign()))))
-			}
-		}
-	}
-	for _, c := range s.columns {
-		for side, sign := range []*big.Rat{one, negative(one)} {
-			if l := c.limits[side]; l != nil && !s.products[s.of(l.literal).term] && slices.ContainsFunc(c.sum, func(e entry) bool {
-				return e.atom.Op == logic.Times || slices.Contains(atoms, e.atom)
-			}) {
-				bounds = append(bounds, s.sum(sumOf(combine(nil, sign, c.sum), floor(negative(product(sign, l.value)))), unchanged))
-			}
-		}
-	}
-	type candidate struct {
-		u, v term
-		cost int
-	}
-	var found []candidate
-	factors := distinct(slices.Concat(bounds, tangents))
-	for i, u := range factors {
-		for _, v := range factors[:i+1] {
-			if value, unknown := s.guess(s.expand(u, v).sum); value.Sign() < 0 && unknown <= 2 {
-				cost := 2 * unknown
-				if !slices.Contains(bounds, u) {
-					cost += 1 + s.tangents%2*2 // they never run out, so they take turns with new monomials
-				}
-				found = append(found, candidate{u, v, cost})
-			}
-		}
-	}
+	found := s.candidates(distinct(atoms))
 	slices.SortStableFunc(found, func(x, y candidate) int { return cmp.Compare(x.cost, y.cost) })
+	s.rounds++
 	for _, c := range found[:min(len(found), lemmasAtOnce)] {
 		if c.cost > found[0].cost {
 			break
 		}
-		holds, e := func(t term) term { return b.Apply(atMost, b.Bool, b.Small(0), t) }, s.expand(c.u, c.v)
-		s.products[holds(e.sum)] = true
-		s.state(Hypothesis{s.Or(s.Not(s.And(holds(c.u), holds(c.v))), holds(e.sum)), s.Proof("times_sign", e.proof)})
+		zero, e := s.b.Small(0), s.expand(c.u, c.v)
+		holds := func(t term) term { return s.b.Apply(atMost, s.b.Bool, zero, t) }
+		if s.products[e.sum] = true; c.exact {
+			s.state(Hypothesis{s.Or(s.Not(s.equation(zero, c.u)), s.equation(zero, e.sum)), s.Proof("times_zero", e.proof)})
+		} else {
+			s.state(Hypothesis{s.Or(s.Not(s.And(holds(c.u), holds(c.v))), holds(e.sum)), s.Proof("times_sign", e.proof)})
+		}
 	}
-	if len(found) > 0 && found[0].cost > 0 {
-		s.tangents++
+}
+
+// candidates returns the products that the solution breaks, of what is known about the atoms.
+// The cheapest need no new monomial. Tangents never run out, so they take turns with those that do.
+func (s *solver) candidates(atoms []term) (found []candidate) {
+	try := func(u, v term, exact bool, cost int) {
+		if value, unknown := s.guess(s.expand(u, v).sum); unknown <= 2 && (value.Sign() < 0 || exact && value.Sign() > 0) {
+			found = append(found, candidate{u, v, exact, cost + unknown*(1+cost)})
+		}
 	}
+	var bounds, tangents []term
+	for _, x := range atoms {
+		for _, sign := range []*big.Rat{one, negative(one)} {
+			value := s.form(x).value()
+			if tangents = append(tangents, s.beyond(s.form(x).entries, sign, value)); value.Sign() != -sign.Sign() {
+				bounds = append(bounds, s.beyond(s.form(x).entries, sign, big.NewRat(int64(value.Sign()), 1)))
+			}
+		}
+	}
+	made := func(l *limit) bool {
+		return slices.ContainsFunc(s.of(l.literal).term.Args, func(a term) bool { return s.products[a] })
+	}
+	for _, c := range s.columns {
+		if !slices.ContainsFunc(c.sum, func(e entry) bool { return e.atom.Op == logic.Times || slices.Contains(atoms, e.atom) }) {
+			continue
+		}
+		if c.reaches(lower) && c.reaches(upper) {
+			for _, x := range atoms {
+				try(s.beyond(c.sum, one, c.value), x, true, 0)
+			}
+			continue
+		}
+		for side, sign := range []*big.Rat{one, negative(one)} {
+			if l := c.limits[side]; l != nil && !made(l) {
+				bounds = append(bounds, s.beyond(c.sum, sign, l.value))
+			}
+		}
+	}
+	bounds = distinct(bounds)
+	factors := distinct(slices.Concat(bounds, tangents))
+	for i, u := range factors {
+		for _, v := range factors[:i+1] {
+			if i < len(bounds) {
+				try(u, v, false, 1)
+			} else {
+				try(u, v, false, 2+s.rounds%2*4)
+			}
+		}
+	}
+	return found
+}
+
+// beyond returns how far a sum is above a limit, or below it if sign is -1.
+func (s *solver) beyond(sum []entry, sign, limit *big.Rat) term {
+	return s.sum(sumOf(combine(nil, sign, sum), floor(negative(product(sign, limit)))), unchanged)
 }
 
 func distinct(terms []term) (out []term) {

@@ -57,8 +57,8 @@ type solver struct {
 	unlinked []*clause
 
 	expansions map[[2]term]expansion
-	products   map[term]bool // the inequalities that multiply made
-	tangents   int
+	products   map[term]bool // the sums that multiply made
+	rounds     int           // how often it did
 }
 
 func newSolver(s *Shaper, work int) *solver {
