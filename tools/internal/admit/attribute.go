@@ -46,12 +46,8 @@ func (l *lowerer) attribute(base *ir.Node, name string) *ir.Node {
 		}
 		return byOrdinal(base, names)
 	case c.kind != enumClass && i >= 0:
-		if l.inherited(c, name); c.attributes[i].shadows {
-			panic(l.because(c.attributes[i].unmodelled, "the attribute `"+name+"`"))
-		} else if why := c.attributes[i].absent; why != nil {
-			panic(l.because(why, "the attribute `"+name+"`"))
-		}
-		return field(base, i)
+		l.inherited(c, name)
+		return l.attributeAt(base, i)
 	default:
 		if _, isMember := c.ordinals[name]; !isMember {
 			if g := l.instanceMember(c, name); g != nil {
@@ -60,6 +56,17 @@ func (l *lowerer) attribute(base *ir.Node, name string) *ir.Node {
 		}
 	}
 	panic(l.refusal("unsupported-attribute", "assign it in __init__", "the attribute `%s` of %s is not modelled", name, t))
+}
+
+// attributeAt reads field i of an instance of a user's class.
+func (l *lowerer) attributeAt(base *ir.Node, i int) *ir.Node {
+	switch a := l.s.classes[base.Type].attributes[i]; {
+	case a.shadows:
+		panic(l.because(a.unmodelled, "the attribute `"+a.name+"`"))
+	case a.absent != nil:
+		panic(l.because(a.absent, "the attribute `"+a.name+"`"))
+	}
+	return field(base, i)
 }
 
 // instanceMember returns the class attribute that an instance of c sees, unless an instance may have its own.
@@ -388,7 +395,7 @@ func (l *lowerer) replaceFields(old *ir.Node, call *syntax.Call) *ir.Node {
 	return l.withArguments(nil, call, l.heldArgument, func(args []argument) *ir.Node {
 		for i, a := range c.attributes {
 			if !a.hidden["init"] && !slices.ContainsFunc(args, func(given argument) bool { return given.keyword == a.name }) {
-				args = append(args, argument{keyword: a.name, value: field(old, i)})
+				args = append(args, argument{keyword: a.name, value: l.attributeAt(old, i)})
 			}
 		}
 		return l.makeRecord(c, args)

@@ -1,7 +1,6 @@
 package admit
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
@@ -18,14 +17,14 @@ func (l *lowerer) markAbsent(c *class) {
 		switch {
 		case a.initial != nil && c.kind == plainClass || c.unit.origin != ir.User:
 			continue
-		case c.kind == plainClass && !assignedBy(c.initialisers(), a.name),
-			a.hidden["init"] && a.initial == nil && a.factory == nil && l.inherited(c, "__post_init__") == nil:
+		case c.kind == plainClass && !c.assigns(c.method("__init__"), a.name, 0),
+			a.hidden["init"] && a.initial == nil && a.factory == nil && !c.assigns(c.method("__post_init__"), a.name, 0):
 			a.absent = a.owner.unit.refusal(a.at, "unsupported-init", "assign it on every path, or give it a default", "a new `%s` may have no attribute `%s`", c.name, a.name)
 		}
 		for _, k := range c.lineage() {
 			for _, p := range k.unit.scan().Patches {
 				if at, ok := p.At.(*syntax.Attribute); ok && at.Ctx == syntax.Del && k.mangle(p.Attr) == a.name {
-					if owner, _ := p.Where.Receiver(closure.Dotted(p.Base)); owner == k.def {
+					if owner, _ := p.Where.Receiver(closure.Dotted(p.Base)); owner == k.def || owner == nil {
 						a.absent = k.unit.refusal(at, "unsupported-attribute", "set it to None", "the attribute `%s` may have been deleted", a.name)
 					}
 				}
@@ -34,21 +33,33 @@ func (l *lowerer) markAbsent(c *class) {
 	}
 }
 
-// assignedBy reports whether the first of a chain of __init__ methods assigns name whenever it returns.
-func assignedBy(inits []*global, name string) bool {
-	if len(inits) == 0 {
+// method returns the def of that name that c, which may be nil, has or inherits; or nil.
+func (c *class) method(name string) *global {
+	if g, _ := c.find(name); g != nil && needsInstance(g) {
+		return g
+	}
+	return nil
+}
+
+// maxAssignDepth bounds how many calls deep an assignment is looked for.
+const maxAssignDepth = 8
+
+// assigns reports whether the method g, which may be nil, gives an instance of c that attribute whenever it returns.
+func (c *class) assigns(g *global, name string, depth int) bool {
+	if g == nil || depth > maxAssignDepth || len(g.Stmt.(*syntax.FunctionDef).Args.All()) == 0 {
 		return false
 	}
-	def := inits[0].Stmt.(*syntax.FunctionDef)
-	a := &assignment{inits: inits, self: def.Args.All()[0].Arg, name: name}
+	def := g.Stmt.(*syntax.FunctionDef)
+	a := &assignment{class: c, owner: g.owner, self: def.Args.All()[0].Arg, name: name, depth: depth}
 	return a.block(def.Body) && !a.escaped
 }
 
-// assignment follows one attribute through one __init__.
+// assignment follows one attribute through one method.
 type assignment struct {
-	inits      []*global
-	self, name string
-	escaped    bool // a return may come first
+	class, owner *class // of the object, and of the method
+	self, name   string
+	depth        int
+	escaped      bool // a return may come first
 }
 
 // block reports whether body, if it completes, has assigned the attribute.
@@ -66,7 +77,10 @@ func (a *assignment) statement(s syntax.Stmt) bool {
 	case *syntax.If:
 		return a.all(s.Body, s.Orelse)
 	case *syntax.With:
-		return a.block(s.Body)
+		return a.block(s.Body) && !slices.ContainsFunc(s.Items, func(item *syntax.WithItem) bool {
+			call, ok := item.ContextExpr.(*syntax.Call)
+			return ok && lastPart(closure.Dotted(call.Func)) == "suppress"
+		})
 	case *syntax.For:
 		a.all(s.Body, s.Orelse)
 	case *syntax.While:
@@ -86,9 +100,11 @@ func (a *assignment) statement(s syntax.Stmt) bool {
 		wild, ok := last.Pattern.(*syntax.MatchAs)
 		return a.all(paths...) && ok && wild.Pattern == nil && last.Guard == nil
 	case *syntax.AnnAssign:
-		return s.Value != nil && a.simple(s)
-	case *syntax.Assign, *syntax.ExprStmt:
-		return a.simple(s)
+		return s.Value != nil && (a.stores(s.Target) || a.calls(s.Value))
+	case *syntax.Assign:
+		return slices.ContainsFunc(s.Targets, a.stores) || a.calls(s.Value)
+	case *syntax.ExprStmt:
+		return a.calls(s.Value)
 	}
 	return false
 }
@@ -101,23 +117,35 @@ func (a *assignment) all(paths ...[]syntax.Stmt) bool {
 	return assigned
 }
 
-// simple reports whether s assigns the attribute, itself or by a base's __init__ or a method of the class.
-func (a *assignment) simple(s syntax.Stmt) (found bool) {
-	owner := a.inits[0].owner
-	syntax.Walk(s, func(n syntax.Node) {
-		switch n, ok := n.(*syntax.Attribute); {
-		case !ok:
-		case n.Attr == "__init__":
-			found = found || assignedBy(a.inits[1:], a.name)
-		case closure.Dotted(n.Value) != a.self:
-		case owner.mangle(n.Attr) == a.name:
-			found = found || n.Ctx == syntax.Store
-		default:
-			if g, _ := owner.find(owner.mangle(n.Attr)); g != nil && needsInstance(g) {
-				def := cmp.Or(g.owner.setters[owner.mangle(n.Attr)], g).Stmt.(*syntax.FunctionDef)
-				found = found || slices.ContainsFunc(g.owner.selfStores(def), func(store selfStore) bool { return store.name == a.name })
-			}
+// stores reports whether assigning target assigns the attribute, itself or through a property.
+func (a *assignment) stores(target syntax.Expr) (found bool) {
+	syntax.Walk(target, func(n syntax.Node) {
+		if store, ok := n.(*syntax.Attribute); ok && store.Ctx == syntax.Store && closure.Dotted(store.Value) == a.self {
+			name := a.owner.mangle(store.Attr)
+			getter := a.class.method(name)
+			found = found || name == a.name || getter != nil && a.class.assigns(getter.owner.setters[name], a.name, a.depth+1)
 		}
 	})
 	return found
+}
+
+// calls reports whether e is a call that assigns the attribute: of a method of the object or of a base, or of setattr.
+func (a *assignment) calls(e syntax.Expr) bool {
+	call, ok := e.(*syntax.Call)
+	if !ok {
+		return false
+	}
+	onSelf := len(call.Args) > 0 && closure.Dotted(call.Args[0]) == a.self
+	if callee := lastPart(closure.Dotted(call.Func)); onSelf && len(call.Args) == 3 && oneOf("setattr __setattr__", callee) {
+		name, _ := closure.String(call.Args[1])
+		return name == a.name
+	}
+	method, ok := call.Func.(*syntax.Attribute)
+	switch {
+	case !ok:
+		return false
+	case closure.Dotted(method.Value) == a.self:
+		return a.class.assigns(a.class.method(a.owner.mangle(method.Attr)), a.name, a.depth+1)
+	}
+	return (onSelf || isSuper(method.Value)) && a.class.assigns(a.owner.base.method(method.Attr), a.name, a.depth+1)
 }

@@ -200,16 +200,21 @@ func (l *lowerer) evaluate(n *ir.Node, at syntax.Node) *ir.Node {
 func (l *lowerer) checkImportOrder(at syntax.Node) {
 	l.needs.walk(map[*needs]bool{}, func(n *needs) {
 		for _, c := range n.shared {
-			if k := len(c.builders); k > 0 && c.unit == l.unit && at.Pos().Before(c.builders[k-1].Pos()) {
+			if k := len(c.builders); k > 0 && (c.unit == l.unit && at.Pos().Before(c.builders[k-1].Pos()) || l.mayInterrupt(c.unit)) {
 				panic(l.refusal("mutated-constant", "move this below the statements that build it", "`%s` is still being built when this runs", c.Name))
 			}
 		}
 		for _, g := range n.globals {
-			if g.unit == l.unit && g.owner == nil && !g.Stmt.End().Before(at.End()) && g.Stmt != at && closure.IsBuiltin(g.Name) {
-				panic(l.rebound(g.Name, l.unit, "it is still the built-in when this runs"))
+			if g.owner == nil && closure.IsBuiltin(g.Name) && (g.unit == l.unit && !g.Stmt.End().Before(at.End()) && g.Stmt != at || l.mayInterrupt(g.unit)) {
+				panic(l.rebound(g.Name, g.unit, "it is still the built-in when this runs"))
 			}
 		}
 	})
+}
+
+// mayInterrupt reports whether this module may be imported while the other one, u, has only partly run.
+func (l *lowerer) mayInterrupt(u *unit) bool {
+	return u.module != l.unit.module && u.origin == ir.User && l.unit.origin == ir.User && l.s.files.MayLoad(u.module.Name, l.unit.module.Name)
 }
 
 // foldSteps bounds the evaluation of a constant expression inside a function.

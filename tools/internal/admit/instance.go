@@ -418,7 +418,7 @@ func (l *lowerer) leave(value *ir.Node, what string) *ir.Node {
 		l.misfit = cmp.Or(l.misfit, why)
 		return then([]*ir.Node{value}, stuck(why))
 	}
-	if l.returns++; !in.infers && !in.fn.isInit() && in.fn.result.has(literalForm) {
+	if l.returns++; (!in.infers || in.f.Contract) && !in.fn.isInit() && in.fn.result.has(literalForm) {
 		out = l.with1(out, func(n *ir.Node) *ir.Node {
 			return choose(l.restriction(in.fn.result, n, in.typeArgs), n, ir.NewStuck("type-mismatch", what+" is not one of the declared literals"))
 		})
@@ -432,9 +432,7 @@ func (l *lowerer) roughlyDeclared(value *ir.Node, what string) *ir.Node {
 	if !l.inst.f.Contract || fn.isInit() || fn.unit.origin == ir.Prelude {
 		return value
 	}
-	wrong := filter(value.Type, func(t *ir.Type) bool {
-		return !isUnseen(t) && !slices.ContainsFunc(fn.result.alternatives(), func(sh *shape) bool { return l.mayDescribe(sh, t) })
-	})
+	wrong := l.excluded(fn.result, value.Type)
 	if wrong == ir.Never {
 		return value
 	}
@@ -447,19 +445,29 @@ func (l *lowerer) roughlyDeclared(value *ir.Node, what string) *ir.Node {
 	})
 }
 
-// mayDescribe reports whether the outermost class of t may be one that sh, which is no union, stands for.
+// excluded returns the members of t that sh surely does not stand for.
+func (l *lowerer) excluded(sh *shape, t *ir.Type) *ir.Type {
+	return filter(t, func(m *ir.Type) bool {
+		return !isUnseen(m) && !slices.ContainsFunc(sh.alternatives(), func(a *shape) bool { return l.mayDescribe(a, m) })
+	})
+}
+
+// mayDescribe reports whether sh may stand for t, where neither is a union.
 func (l *lowerer) mayDescribe(sh *shape, t *ir.Type) bool {
 	switch sh.form {
 	case exactForm, literalForm:
 		return t == sh.typ
 	case containerForm:
+		if sh.typ.Kind == ir.KTuple && isTuple(t) {
+			return slices.EqualFunc(sh.args, t.Args, func(field *shape, t *ir.Type) bool { return l.excluded(field, t) != t })
+		}
 		return t.Kind == sh.typ.Kind || familyOf(t) == tupleFamily && familyOf(sh.typ) == tupleFamily
 	case abstractForm:
 		return t != ir.None && !isNumeric(t)
 	case classForm:
 		return sh.class.protocol || l.s.classes[t].extends(sh.class)
 	}
-	return t != ir.None || sh.why == nil || sh.doubtful
+	return sh.why == nil || sh.doubtful || t != ir.None && (sh.name != "Iterator" || isObject(t))
 }
 
 // checkPrivateNames refuses a method that spells one variable both as `__x` and as `_C__x`.

@@ -6,6 +6,7 @@ package admit
 import (
 	"slices"
 
+	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -85,6 +86,8 @@ func (l *lowerer) groupsAreConsumed(call *syntax.Call) (ok bool) {
 func countReads(n syntax.Node, name string) (count int) {
 	syntax.Walk(n, func(n syntax.Node) {
 		if use, ok := n.(*syntax.Name); ok && use.ID == name && use.Ctx == syntax.Load {
+			count++
+		} else if s, ok := n.(*syntax.AugAssign); ok && closure.Dotted(s.Target) == name {
 			count++
 		}
 	})

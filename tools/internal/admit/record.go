@@ -522,7 +522,7 @@ func (l *lowerer) comparedFields(t *ir.Type) (eq, order bool) {
 			return g != nil || c.kind == dataClass && (by == nil || by != c.nearestDataclass())
 		})
 	}
-	all := !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["compare"] || isUnseen(a.typ) })
+	all := !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["compare"] || isUnseen(a.typ) || a.absent != nil })
 	eq = all && generated("__eq__", "__hash__")
 	return eq, eq && generated("__lt__", "__le__", "__gt__", "__ge__")
 }
@@ -533,5 +533,5 @@ func (l *lowerer) defaultRepr(t *ir.Type) bool {
 	if c == nil || c.kind == plainClass || c.mixin != nil || c.members["__qualname__"] != nil || l.hasDunder(t, "__repr__") || l.hasDunder(t, "__str__") || l.hasDunder(t, "__format__") {
 		return false
 	}
-	return c.kind != dataClass || c.generates("__repr__") && !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["repr"] })
+	return c.kind != dataClass || c.generates("__repr__") && !slices.ContainsFunc(c.attributes, func(a *attribute) bool { return a.hidden["repr"] || a.absent != nil })
 }

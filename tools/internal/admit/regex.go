@@ -269,6 +269,9 @@ func (r regexLowerer) sub(repl, subject, count syntax.Expr) *ir.Node {
 	}
 	value, refused := r.attempt(func() *ir.Node { return r.coerce(r.expr(repl), t, "the replacement") })
 	if refused != nil {
+		if object := r.callbackObject(repl); object != nil && r.disturbs(ir.NewBlock(r.subject(subject), r.limit(count)), object) {
+			panic(r.refusal("unsupported-evaluation-order", "assign it to a variable first", "an argument changes the object that is called"))
+		}
 		return computed(func(text, spans *ir.Node) *ir.Node {
 			return r.coerce(r.callback(repl, r.match(text, spans)), t, "the replacement")
 		})

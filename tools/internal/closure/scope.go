@@ -35,6 +35,11 @@ type Scope struct {
 func NewScope(body []syntax.Stmt) *Scope {
 	b := binder{Scope: &Scope{Names: map[string]*Binding{}}}
 	b.statements(body, false)
+	for _, member := range b.Names {
+		if member.TypingOnly {
+			member.Unstable = "it is bound only for type checkers"
+		}
+	}
 	Statements(body, func(s syntax.Stmt) {
 		if global, ok := s.(*syntax.Global); ok {
 			for _, name := range global.Names {
@@ -257,7 +262,7 @@ func (b *binder) exports(name string) (names []string, known bool) {
 		names = standardExports(name)
 		return names, names != nil
 	}
-	if m.Source == nil || slices.Contains(b.active, m) || b.files.mayLoad(name, b.module.Name) {
+	if m.Source == nil || slices.Contains(b.active, m) || b.files.MayLoad(name, b.module.Name) {
 		return nil, false
 	}
 	tree, err := m.Source.Parse()
@@ -370,8 +375,8 @@ func (fs *Files) SurelyLoaded(names []string) []string {
 	})
 }
 
-// mayLoad reports whether the module other may start to run while the module name is running.
-func (fs *Files) mayLoad(name, other string) bool {
+// MayLoad reports whether the module other may start to run while the module name is running.
+func (fs *Files) MayLoad(name, other string) bool {
 	return slices.Contains(fs.loaded([]string{name}, withPackages(name)[1:], func(body []syntax.Stmt, visit func(syntax.Stmt)) {
 		for _, s := range body {
 			if test, ok := s.(*syntax.If); ok && (lastName(test.Test) == "TYPE_CHECKING" || isMain(test)) {

@@ -491,3 +491,110 @@ class E(Enum):
 #@ ensures repr(result) == '2'
 def f() -> object:
     return len(E)
+--- helper_assigns_on_one_path UNSUPPORTED unsupported-init
+class C:
+    def __init__(self, b: bool) -> None:
+        self.setup(b)
+        if b:
+            self.x = 2
+    def setup(self, b: bool) -> None:
+        if b:
+            self.x = 1
+#@ verified
+def f(c: C) -> int:
+    return c.x
+--- base_init_on_one_path UNSUPPORTED unsupported-init
+class A:
+    def __init__(self) -> None:
+        self.x = 1
+class C(A):
+    def __init__(self, b: bool) -> None:
+        b and super().__init__()
+#@ verified
+def f(c: C) -> int:
+    return c.x
+--- assignment_is_suppressed UNSUPPORTED unsupported-init
+from contextlib import suppress
+class C:
+    def __init__(self, n: int) -> None:
+        with suppress(ZeroDivisionError):
+            self.x: int = 1 // n
+#@ verified
+def f(c: C) -> int:
+    return c.x
+--- post_init_assigns_on_one_path UNSUPPORTED unsupported-init
+from dataclasses import dataclass, field
+@dataclass
+class C:
+    n: int
+    x: int = field(init=False)
+    def __post_init__(self) -> None:
+        if self.n:
+            self.x = 1
+#@ verified
+def f(c: C) -> int:
+    return c.x
+--- unset_field_is_compared UNSUPPORTED unsupported-equality
+from dataclasses import dataclass, field
+@dataclass
+class C:
+    n: int
+    x: int = field(init=False)
+#@ ensures result
+def f(c: C) -> bool:
+    return c == c
+--- function_deletes_an_attribute UNSUPPORTED unsupported-attribute
+class C:
+    def __init__(self) -> None:
+        self.x = 1
+def drop(c: C) -> None:
+    del c.x
+#@ verified
+def f(c: C) -> int:
+    return c.x
+--- member_for_type_checkers UNSUPPORTED unsupported-enum
+from enum import Enum
+from typing import TYPE_CHECKING
+class E(Enum):
+    A = 1
+    if TYPE_CHECKING:
+        B = 2
+#@ ensures result == 1
+def f() -> int:
+    return len(E)
+--- assigned_on_every_path PROVED
+from dataclasses import dataclass, field
+class A:
+    def __init__(self, b: bool) -> None:
+        if b:
+            self.x = 1
+        elif not b:
+            self.x = 2
+        else:
+            raise ValueError
+        try:
+            self.y: int = int("1")
+        except ValueError:
+            self.y = 0
+        self.p = 1
+class B(A):
+    def __init__(self) -> None:
+        A.__init__(self, True)
+        self.z: int = 0
+class C(B):
+    def __init__(self) -> None:
+        super(C, self).__init__()
+@dataclass
+class D:
+    n: int
+    m: int = field(init=False)
+    def __post_init__(self) -> None:
+        self.m = self.n
+@dataclass(frozen=True)
+class F:
+    m: int = field(init=False)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "m", 1)
+#@ verified
+def f(c: C, d: D, e: F) -> int:
+    return c.x + c.y + c.p + c.z + d.m + e.m

@@ -56,3 +56,22 @@ def f(n):
 def f(n: int) -> int: ...
 #@ ensures result == n
 def f(n: int) -> int: ...
+--- callers_prove_only_what_is_read PROVED
+from dataclasses import dataclass
+from typing import Literal
+@dataclass
+class R:
+    k: Literal["a", "b"]
+    n: int
+#@ ensures len(result) == 1
+def mk() -> list[R]:
+    return [R("a", 1)]
+#@ ensures result == len(rs)
+def size(rs: list[R]) -> int:
+    return len([r.n for r in rs])
+#@ ensures result >= 0
+def kinds(rs: list[R]) -> int:
+    return len([r.k for r in rs])
+#@ ensures result >= 1
+def f(rs: list[R]) -> int:
+    return size(mk()) + kinds(rs) + kinds([R("b", 2)])

@@ -273,3 +273,54 @@ def f() -> int:
         raise KeyError from e
     except KeyError:
         return 1
+--- group_is_multiplied UNSUPPORTED unsupported-iterator
+import itertools
+#@ ensures raised("TypeError")
+def f() -> int:
+    for k, g in itertools.groupby([1, 1, 2]):
+        g *= 2
+        return 1
+    return 0
+--- replacer_before_the_subject UNSUPPORTED unsupported-evaluation-order
+from dataclasses import dataclass
+import re
+#@ ensures repr(result) == "'yx'"
+def f() -> object:
+    class_ = "x"
+    k = K("x")
+    return re.sub("a", k.r, (k := K("y")).s + "a")
+@dataclass(frozen=True)
+class K:
+    s: str
+    def r(self, m) -> str:
+        return self.s
+--- walrus_rebinds_what_it_reads PROVED
+def step(n: int) -> int | None:
+    return n - 1 if n > 0 else None
+#@ requires s == "12"
+#@ ensures result >= 0
+def f(s: str, xs: list[int]) -> int:
+    if (s := s.strip()) and (n := len(s)) > 0:
+        return n
+    k = "1"
+    if (k := int(k)) > 0:
+        return k
+    return 0
+--- bound_methods_are_mapped PROVED
+from dataclasses import dataclass
+@dataclass
+class O:
+    d: dict[int, int]
+    s: str
+#@ ensures len(result) == len(xs)
+def f(o: O, xs: list[int]) -> list[int | None]:
+    n = 0
+    for v in map(o.s.count, ["a"]):
+        n += v
+    return list(map(o.d.get, xs)) if n else list(map({1: 2}.get, xs))
+--- unpacks_a_map PROVED
+#@ ensures raised("ValueError") or True
+def f(s: str) -> int:
+    a, b = map(int, s.split(","))
+    c, d = (int(p) for p in s.split(","))
+    return a + b + c + d

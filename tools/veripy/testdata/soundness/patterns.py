@@ -92,3 +92,15 @@ def f() -> object:
         case Z(1, 1):
             return 1
     return 0
+--- match_args_for_type_checkers UNSUPPORTED unsupported-pattern
+from typing import TYPE_CHECKING
+class C:
+    x = 1
+    if TYPE_CHECKING:
+        __match_args__ = ("x",)
+#@ ensures raised("TypeError")
+def f() -> int:
+    match C():
+        case C(1):
+            return 1
+    return 0

@@ -254,3 +254,33 @@ def f() -> int:
     return X
 --- file om11.py
 TYPE_CHECKING = True
+--- table_read_in_a_cycle UNSUPPORTED mutated-constant
+T = [1]
+import om13
+T.append(2)
+#@ ensures result == 1
+def f() -> int:
+    return om13.N
+--- file om13.py
+import table_read_in_a_cycle
+N = len(table_read_in_a_cycle.T)
+--- builtin_used_in_a_cycle UNSUPPORTED rebound-name
+def g() -> int:
+    return abs(-1)
+import om14
+def abs(n: int) -> int:
+    return 7
+#@ ensures result == 1
+def f() -> int:
+    return om14.N
+--- file om14.py
+import builtin_used_in_a_cycle
+N = builtin_used_in_a_cycle.g()
+--- modelled_modules_inside PROVED
+import itertools
+import math
+#@ ensures result >= 0
+def f(n: int) -> int:
+    import math
+    from itertools import chain
+    return math.gcd(n, 2) + len(list(chain([1], [2])))

@@ -137,3 +137,31 @@ def f(p: object) -> int:
     if isinstance(p, str):
         raise TypeError
     return 1
+--- list_for_an_iterator UNSUPPORTED type-mismatch
+from typing import Iterator
+#@ verified
+def f(n: int) -> Iterator[int]:
+    return [n]
+--- wrong_field_beside_any UNSUPPORTED type-mismatch
+from typing import Any
+#@ verified
+def f(n: int) -> tuple[int, Any]:
+    return "a", n
+--- wrong_length_beside_any UNSUPPORTED type-mismatch
+from typing import Any
+#@ verified
+def f(n: int) -> tuple[int, Any]:
+    return n, n, n
+--- wrong_literal_beside_any INCONCLUSIVE type-mismatch
+from typing import Literal
+from typing import Any
+#@ verified
+def f(n: int, g: Any) -> Literal[1] | list[Any]:
+    return 2
+--- right_loose_results PROVED
+from typing import Any
+#@ verified
+def f(n: int, x: Any) -> tuple[int, Any, list[Any]] | dict[float, int] | None:
+    if n > 1:
+        return {}
+    return (n, n, [n]) if n else None
