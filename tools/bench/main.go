@@ -33,7 +33,7 @@ func main() {
 	runs := flag.Int("runs", 15, "how often to run each command")
 	flag.Parse()
 	sections := []section{
-		{"peers", peers}, {"solver", bareSolver}, {"stdlib", stdlib}, {"inference", inference},
+		{"peers", peers}, {"solver", bareSolver}, {"backends", backends}, {"stdlib", stdlib}, {"inference", inference},
 		{"scale", scale}, {"verbs", verbs}, {"packages", packages},
 	}
 	for _, name := range flag.Args() {

@@ -64,6 +64,17 @@ func bareSolver(b *bench) {
 	})
 }
 
+// backends compares the other back ends with Lean's start-up on an empty file. It needs lean and cvc5.
+func backends(b *bench) {
+	header("Program", "z3", "cvc5", "lean", "Lean on an empty file", "Ratio of those two")
+	empty := command{args: []string{"lean", b.write("empty.lean", "")}}
+	eachFile(func(label string, first, n int) {
+		file := b.write("m.py", source(".py", first, n))
+		c := b.race(b.tool("verify", file), b.tool("verify", "--backend", "cvc5", file), b.tool("verify", "--backend", "lean", file), empty)
+		row(label, c[0], c[1], c[2], c[3], ratio(c[2], c[3]))
+	})
+}
+
 // stdlib compares admission with CPython's parser, on its standard library.
 func stdlib(b *bench) {
 	out, _ := command{args: []string{"python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'), end='')"}}.output()

@@ -105,12 +105,21 @@ def sunk(xs: list[C], top: int, at: int) -> list[C]:
     return sunk(swapped(xs, at, child), top, child)
 
 
+# @ requires 0 <= top < len(xs)
+# @ ensures is_heap(xs, top + 1) ==> edges_hold(xs, top, top, top) and bridged(xs, top, top)
+def heap_has_new_top(xs: list[C], top: int) -> None:
+    pass
+
+
 # @ requires orderable(xs) and 0 <= n <= len(xs)
 # @ ensures same_elements(xs, result)
 # @ ensures is_heap(xs, n) ==> is_heap(result, 0)
 # @ decreases n
 def heaped(xs: list[C], n: int) -> list[C]:
-    return list(xs) if n == 0 else heaped(sunk(xs, n - 1, n - 1), n - 1)
+    if n == 0:
+        return list(xs)
+    # @ proof heap_has_new_top(xs, n - 1)
+    return heaped(sunk(xs, n - 1, n - 1), n - 1)
 
 
 # @ requires orderable(xs) and 0 <= n <= len(xs)

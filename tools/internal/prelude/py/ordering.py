@@ -151,7 +151,7 @@ def insertion_keeps_order(xs: list[C], x: C) -> None:
 
 
 # @ requires orderable(xs) and 0 <= n <= len(xs)
-# @ ensures len(result) == n
+# @ ensures len(result) == n and orderable(result)
 # @ decreases n
 def ordered_to(xs: list[C], n: int) -> list[C]:
     if n == 0:
