@@ -12,6 +12,7 @@ import (
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/prove"
 	"github.com/veripy/rules_veripy/tools/internal/prover/smt"
+	"github.com/veripy/rules_veripy/tools/internal/vc"
 )
 
 // admitted returns the functions of source that have a contract.
@@ -90,5 +91,17 @@ func TestCases(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Guesses may name any variable, even one that an earlier guess has bound.
+func TestAGuessLeavesNoVariableBound(t *testing.T) {
+	prog, entries := admitted(t, "# @ verified\ndef f(n: int) -> None:\n    for _ in range(n):\n        pass\n")
+	f, i := entries[0].Func, &ir.Var{Name: "i", Type: ir.Int}
+	natural := ir.New(ir.Le, ir.Bool, ir.NewInt(0), i.Load())
+	guesses := []*ir.Clause{{Expr: ir.NewBinder(ir.Forall, ir.Bool, i, ir.NewInt(0), f.Params[0].Var.Load(), natural)}, {Expr: natural}}
+	loop := vc.Generate(prog, f, vc.Hints{}).Loops[0].Node.Loop
+	if err := vc.Generate(prog, f, vc.Hints{Invariants: map[*ir.Loop][]*ir.Clause{loop: guesses}}).Err; err != nil {
+		t.Fatal(err)
 	}
 }

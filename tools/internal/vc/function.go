@@ -151,7 +151,8 @@ func (g *generator) pure(n *ir.Node, c *ir.Clause, assume bool) term {
 	if g.st.pc == nil {
 		return nil
 	}
-	saved, before := g.context, g.st.fork()
+	saved, before := g.context, g.st
+	g.st = before.fork() // callers keep copies of the state that share its variables
 	g.handlers, g.permits, g.inClause, g.assume = nil, false, true, g.assume || assume
 	if g.blame.Clause == nil && !g.assume {
 		g.blame.Clause, g.blame.ClauseOf = c, g.act.fn

@@ -1,6 +1,7 @@
 package vc
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
@@ -117,6 +118,9 @@ func (g *generator) remember(t term, x expansion) {
 func (g *generator) export(steps []step) []logic.Step {
 	var out []logic.Step
 	for _, s := range steps {
+		if s.kind != scope && s.term.Free != 0 {
+			g.out.Err = fmt.Errorf("a variable has left its quantifier in the conditions of %s", g.unit.ID)
+		}
 		switch s.kind {
 		case goal:
 			out = append(out, logic.Step{Goal: s.term, ID: len(g.out.Obligations)})

@@ -78,7 +78,7 @@ type Conditions struct {
 	Query       *logic.Query
 	Obligations []*Obligation // by goal ID
 	Loops       []Site        // those that were cut by invariants, in callees too
-	Err         error         // a prelude lemma could not be stated
+	Err         error         // they could not be stated, which is a fault of the tool
 }
 
 // generator holds one symbolic run.
