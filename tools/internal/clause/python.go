@@ -198,13 +198,23 @@ func Rewrite(root syntax.Expr, change func(syntax.Expr) syntax.Expr) syntax.Expr
 // depth. It runs no method of a value whose type it has not accepted. class
 // returns the test that an expression is an instance of a record or an enum.
 func Inhabits(t *ir.Type, value string, class func(t *ir.Type, value string) string) string {
-	return inhabits(t, value, class, 0)
+	return Tester{Class: class, Unseen: func(*ir.Type, string) string { return "True" }}.Inhabits(t, value)
 }
 
-func inhabits(t *ir.Type, value string, class func(*ir.Type, string) string, depth int) string {
+// Tester is [Inhabits] with a say over objects that are not modelled.
+type Tester struct {
+	Class func(t *ir.Type, value string) string
+	// Unseen returns the test that value may stand for such an object, as a member of among.
+	Unseen func(among *ir.Type, value string) string
+}
+
+// Inhabits returns the test.
+func (c Tester) Inhabits(t *ir.Type, value string) string { return c.inhabits(t, value, 0) }
+
+func (c Tester) inhabits(t *ir.Type, value string, depth int) string {
 	each := func(elem *ir.Type, of string) string {
 		item := fmt.Sprint(Prefix, depth)
-		return " and " + Prefix + "all(" + inhabits(elem, item, class, depth+1) + " for " + item + " in " + of + ")"
+		return " and " + Prefix + "all(" + c.inhabits(elem, item, depth+1) + " for " + item + " in " + of + ")"
 	}
 	builtin, _, _ := strings.Cut(t.String(), "[")
 	test := Prefix + "type(" + value + ") is " + Prefix + builtin
@@ -222,7 +232,9 @@ func inhabits(t *ir.Type, value string, class func(*ir.Type, string) string, dep
 	case ir.KUnion:
 		tests := make([]string, len(t.Args))
 		for i, member := range t.Args {
-			tests[i] = inhabits(member, value, class, depth)
+			if tests[i] = c.inhabits(member, value, depth); member == admit.Unseen() {
+				tests[i] = c.Unseen(t, value)
+			}
 		}
 		return "(" + strings.Join(tests, " or ") + ")"
 	case ir.KList, ir.KVarTuple, ir.KSet, ir.KFrozenSet:
@@ -232,23 +244,23 @@ func inhabits(t *ir.Type, value string, class func(*ir.Type, string) string, dep
 	case ir.KTuple:
 		test += fmt.Sprintf(" and %slen(%s) == %d", Prefix, value, len(t.Args))
 		for i, field := range t.Args {
-			test += " and " + inhabits(field, fmt.Sprintf("%s[%d]", value, i), class, depth)
+			test += " and " + c.inhabits(field, fmt.Sprintf("%s[%d]", value, i), depth)
 		}
 	case ir.KEnum:
-		return class(t, value)
+		return c.Class(t, value)
 	case ir.KRecord:
 		switch {
 		case t == admit.Unseen():
-			return "True"
+			return c.Unseen(t, value)
 		case t == admit.NotImplemented():
 			return value + " is " + Prefix + "NotImplemented"
 		case t.Decl.Flavor == ir.Internal:
 			return value + " is not None"
 		}
-		test = class(t, value)
+		test = c.Class(t, value)
 		for i, field := range t.Args {
 			attr := t.Decl.Names[i]
-			present, fits := fmt.Sprintf("%shasattr(%s, %q)", Prefix, value, attr), inhabits(field, value+"."+attr, class, depth)
+			present, fits := fmt.Sprintf("%shasattr(%s, %q)", Prefix, value, attr), c.inhabits(field, value+"."+attr, depth)
 			switch {
 			case slices.Contains(field.Members(), ir.Unbound):
 				test += " and (not " + present + " or " + fits + ")"

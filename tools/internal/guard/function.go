@@ -129,7 +129,29 @@ func parameters(params []*ir.Param, original string) (signature, arguments strin
 }
 
 func (f *function) inhabits(t *ir.Type, value string) string {
-	return clause.Inhabits(t, value, f.isInstance)
+	return clause.Tester{Class: f.isInstance, Unseen: f.isUnseen}.Inhabits(t, value)
+}
+
+// isUnseen tests what a proof takes for granted of an object that is not modelled, if the
+// code can tell: that it is not None, and no instance of the classes that stand beside it.
+func (f *function) isUnseen(among *ir.Type, value string) string {
+	tests := []string{"True"}
+	if f.testsNone && !slices.Contains(among.Members(), ir.None) {
+		tests = append(tests, value+" is not None")
+	}
+	for _, t := range among.Members() {
+		class := clause.Prefix + t.String()
+		switch {
+		case !f.testsClass:
+			continue
+		case t.Kind == ir.KEnum || t.Kind == ir.KRecord && t.Decl.Flavor != ir.Internal:
+			class = f.class(t.Decl)
+		case !slices.Contains([]*ir.Type{ir.Int, ir.Float, ir.Str, ir.Bytes, ir.ByteArray}, t):
+			continue
+		}
+		tests = append(tests, fmt.Sprintf("not %sisinstance(%s, %s)", clause.Prefix, value, class))
+	}
+	return strings.Join(tests[min(1, len(tests)-1):], " and ")
 }
 
 // class returns an expression for a record's or an enum's class.
@@ -142,7 +164,7 @@ func (f *function) class(d ir.Decl) string {
 	return pinned.variable + ".value"
 }
 
-// isInstance also tests that no attribute of the instance hides a method.
+// isInstance also tests that no attribute of the instance hides a method or a constant of its class.
 func (f *function) isInstance(t *ir.Type, value string) string {
 	test := fmt.Sprintf("%stype(%s) is %s", clause.Prefix, value, f.class(t.Decl))
 	var hidden []string
@@ -151,7 +173,7 @@ func (f *function) isInstance(t *ir.Type, value string) string {
 			hidden = append(hidden, quote(name))
 		}
 	}
-	if t.Kind == ir.KRecord && t.Decl.Flavor != ir.NamedTuple && len(hidden) > 0 {
+	if t.Decl.Flavor != ir.NamedTuple && len(hidden) > 0 {
 		methods := f.define("methods", t.Decl.Name, "frozenset({"+strings.Join(hidden, ", ")+"})")
 		test += fmt.Sprintf(` and %s.isdisjoint(%sgetattr(%s, "__dict__", ()))`, methods, clause.Prefix, value)
 	}
@@ -165,21 +187,22 @@ func (f *function) constant(t *ir.Type, v ir.Value) string {
 	return witness.Format(t, v)
 }
 
-// expression returns e with each global name of module read through its pin.
-func (f *function) expression(module string, e syntax.Expr) string {
+// expression returns e with each global name of module read through its pin. In a
+// class invariant, for which self is set, no other parameter is in scope.
+func (f *function) expression(module string, e syntax.Expr, self string) string {
 	locals := map[string]bool{}
 	for _, name := range bound(e) {
 		locals[name] = true
 	}
 	for _, p := range f.Func.Params {
-		locals[p.Var.Name] = true
+		locals[p.Var.Name] = locals[p.Var.Name] || self == "" || p.Var.Name == self
 	}
 	globals(e, locals, func(name *syntax.Name, attrs []string) {
 		switch statement := f.contractImport(name.ID); {
 		case strings.HasPrefix(name.ID, clause.Prefix):
-		case name.ID == cmp.Or(f.Instance(), "result"):
+		case self == "" && name.ID == cmp.Or(f.Instance(), "result"):
 			name.ID = result
-		case name.ID == "result":
+		case self == "" && name.ID == "result":
 			name.ID = "None"
 		case statement != "":
 			name.ID = f.define("import", name.ID, fmt.Sprintf("%s.run(%s)[%s]", f.source(module), quote(statement), quote(name.ID)))
@@ -212,7 +235,7 @@ func (f *function) clauses(depth int, clauses []*clause.Clause, class, kind stri
 			what = fmt.Sprintf("the class invariant `%s`", c.Text)
 		}
 		f.line(depth, "try:")
-		f.line(depth+1, "%[1]sholds = %[1]sbool(%[2]s)", clause.Prefix, f.expression(c.Module, f.Plain(c)))
+		f.line(depth+1, "%[1]sholds = %[1]sbool(%[2]s)", clause.Prefix, f.expression(c.Module, f.Plain(c), c.Self))
 		f.line(depth, "except (%[1]sMemoryError, %[1]sRecursionError):", clause.Prefix)
 		f.line(depth+1, "raise")
 		f.line(depth, "except %[1]sException as %[1]sfailure:", clause.Prefix)
@@ -236,7 +259,7 @@ func (f *function) checkedCall(call string) {
 		}
 	}
 	named, bare := f.Permitted()
-	permitted := fmt.Sprintf("%sisinstance(%s, %s)", clause.Prefix, clause.Error, f.expression(f.Func.Module, named))
+	permitted := fmt.Sprintf("%sisinstance(%s, %s)", clause.Prefix, clause.Error, f.expression(f.Func.Module, named, ""))
 	if bare {
 		permitted += fmt.Sprintf(" or %sexplicit(%s)", clause.Prefix, clause.Error)
 	}

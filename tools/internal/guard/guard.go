@@ -120,6 +120,10 @@ func Module(name string, entries []Entry, opts Options) (string, error) {
 		if slices.Contains(exports, exported) {
 			return "", fmt.Errorf("two guards of %s would be named %s", name, exported)
 		}
+		for _, c := range slices.Concat(contract.Requires, contract.Ensures) {
+			r.notice(c.Exprs[0])
+		}
+		r.finish()
 		f := &function{reliance: r, Contract: contract, name: name + "." + e.Name}
 		text, err := f.write(private(exported), exported)
 		if err != nil {

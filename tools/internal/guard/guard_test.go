@@ -75,6 +75,32 @@ func TestGuardsOnEachPython(t *testing.T) {
 	}
 }
 
+// Each case has a call that a guard once let through, or refused, wrongly.
+func TestCases(t *testing.T) {
+	text, err := os.ReadFile("testdata/cases.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, chunk := range strings.Split(string(text), "\n=== ")[1:] {
+		lines := strings.SplitN(chunk, "\n", 3)
+		name, want, _ := strings.Cut(lines[0], " ")
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := workspace{t, t.TempDir()}
+			for _, file := range strings.Split("m.py\n"+lines[2], "\n== ") {
+				path, body, _ := strings.Cut(file, "\n")
+				w.write(path, body+"\n")
+			}
+			w.generate("m", "g.py", 12, false)
+			last := strings.LastIndex(lines[1], ";") + 1
+			script := fmt.Sprintf("import g, m\nfrom m import *\n%s\ntry:\n    print(%s)\nexcept g.GuardError as e:\n    print(type(e).__name__)", lines[1][:last], lines[1][last:])
+			if out, err := w.run("python3.12", "-B", "-S", "-c", script); err != nil || out != want+"\n" {
+				t.Errorf("got %s (%v), want %s", out, err, want)
+			}
+		})
+	}
+}
+
 func TestImportRefusesAnotherEnvironment(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("checked.py", "#@ ensures raised(\"AssertionError\") <==> n < 0\ndef f(n: int) -> None:\n    assert n >= 0\n")

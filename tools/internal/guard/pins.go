@@ -8,6 +8,7 @@ import (
 
 	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/clause"
+	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
 )
@@ -34,7 +35,12 @@ type reliance struct {
 	reached []*ir.Func
 	checks  []string          // the pins to check on each call
 	pins    map[[2]string]pin // by module and name
-	methods []string          // the names of all methods
+	methods []string          // the names of all methods, and of the class constants in use
+
+	// What running code and the clauses do.
+	attributes            map[string]bool
+	testsNone, testsClass bool
+	later                 []func() // what must wait until all of that is known
 }
 
 type pin struct {
@@ -49,8 +55,7 @@ func (r *reliance) check(variable string) {
 }
 
 func (g *generator) relianceOf(f *ir.Func) (*reliance, error) {
-	r := &reliance{generator: g, reached: ir.Closure(f), pins: map[[2]string]pin{}}
-	var uses []func()
+	r := &reliance{generator: g, reached: ir.Closure(f), pins: map[[2]string]pin{}, attributes: map[string]bool{}}
 	for _, d := range g.Session.Declarations(f) {
 		if m := g.Files.Module(d.Module); d.Kind != admit.SourceText || m == nil || m.Source == nil {
 			continue
@@ -60,25 +65,82 @@ func (g *generator) relianceOf(f *ir.Func) (*reliance, error) {
 			return nil, fmt.Errorf("the declarations of %s: %w", d.Module, err)
 		}
 		whole, _ := g.Files.Module(d.Module).Source.Parse()
-		for _, s := range tree.Body {
-			if s.Pos().Line > len(whole.Lines) {
-				break // the imports that only contracts have
-			}
-			r.declare(d.Module, "", s, func(def *syntax.FunctionDef) {
-				uses = append(uses, func() {
-					globals(def, nil, func(name *syntax.Name, attrs []string) { r.use(d.Module, name.ID, attrs) })
-				})
-			})
+		// The last lines are the imports that only contracts have.
+		body := slices.DeleteFunc(slices.Clone(tree.Body), func(s syntax.Stmt) bool { return s.Pos().Line > len(whole.Lines) })
+		for _, s := range body {
+			r.declare(d.Module, "", s, body)
 		}
-	}
-	for _, use := range uses {
-		use()
 	}
 	return r, nil
 }
 
-// declare pins the names that a statement binds, and reports each def that can run.
-func (r *reliance) declare(module, prefix string, s syntax.Stmt, runs func(*syntax.FunctionDef)) {
+// finish pins what depends on all of the code and the clauses.
+func (r *reliance) finish() {
+	for _, step := range r.later {
+		step()
+	}
+}
+
+// notice records what n, which may run, does.
+func (r *reliance) notice(n syntax.Node) {
+	isNone := func(e syntax.Expr) bool { return syntax.Unparse(e) == "None" }
+	syntax.Walk(n, func(n syntax.Node) {
+		switch n := n.(type) {
+		case *syntax.Assert:
+			r.asserts = true
+		case *syntax.Attribute:
+			r.attributes[n.Attr] = true
+		case *syntax.Compare:
+			r.testsNone = r.testsNone || isNone(n.Left) || slices.ContainsFunc(n.Comparators, isNone)
+		case *syntax.Match:
+			r.testsNone, r.testsClass = true, true
+		case *syntax.Name:
+			r.testsClass = r.testsClass || n.ID == "isinstance" || n.ID == "type"
+		}
+	})
+}
+
+// runs checks on each call the names that code, a def or a lambda of module, looks up.
+func (r *reliance) runs(module string, code syntax.Node) {
+	r.notice(code)
+	r.later = append(r.later, func() {
+		globals(code, nil, func(name *syntax.Name, attrs []string) { r.use(module, name.ID, attrs) })
+		syntax.Walk(code, func(n syntax.Node) {
+			if s, ok := n.(syntax.Stmt); ok {
+				for _, b := range r.Files.Module(module).ImportBindings(s) {
+					r.useLocalImport(b, code)
+				}
+			}
+		})
+	})
+}
+
+// useLocalImport checks on each call what code reads through an import of its own.
+func (r *reliance) useLocalImport(b *closure.Binding, code syntax.Node) {
+	target, member := b.Target()
+	syntax.Inspect(code, func(n syntax.Node) bool {
+		parts := strings.Split(closure.Dotted(n), ".")
+		if parts[0] != b.Name {
+			return true
+		}
+		module, path := target, append(strings.Fields(member), parts[1:]...)
+		for len(path) > 0 && r.isPackageOf(module+"."+path[0]) {
+			module, path = module+"."+path[0], path[1:]
+		}
+		switch m := r.Files.Module(module); {
+		case len(path) == 0:
+		case m != nil && m.Source != nil:
+			r.use(module, path[0], path[1:])
+		case m == nil && closure.IsStandard(module):
+			library := r.define("library", module, fmt.Sprintf("_Module(%s)", quote(module)))
+			r.check(r.define("pin", path[0], fmt.Sprintf("_Value(%s, %s, %s, %[2]s)", library, quote(path[0]), quote(""))))
+		}
+		return false
+	})
+}
+
+// declare pins the names that a statement binds. Body is the statements around it that the function needs.
+func (r *reliance) declare(module, prefix string, s syntax.Stmt, body []syntax.Stmt) {
 	switch s := s.(type) {
 	case *syntax.FunctionDef:
 		name := prefix + s.Name
@@ -95,35 +157,99 @@ func (r *reliance) declare(module, prefix string, s syntax.Stmt, runs func(*synt
 		r.pins[[2]string{module, name}] = pin{variable: variable}
 		if reached {
 			r.check(variable)
-			runs(s)
-			syntax.Walk(s, func(n syntax.Node) {
-				_, isAssert := n.(*syntax.Assert)
-				r.asserts = r.asserts || isAssert
-			})
+			r.runs(module, s)
 		}
 	case *syntax.ClassDef:
 		variable := r.pin("_Class", module, prefix+s.Name, r.members(module, prefix, s)...)
 		r.pins[[2]string{module, prefix + s.Name}] = pin{variable: variable}
 		r.check(variable)
 		for _, member := range s.Body {
-			r.declare(module, prefix+s.Name+".", member, runs)
+			r.declare(module, prefix+s.Name+".", member, s.Body)
 		}
 	case *syntax.Import, *syntax.ImportFrom:
 		r.declareImport(module, s)
 	case *syntax.Assign, *syntax.AnnAssign:
-		if a, ok := s.(*syntax.AnnAssign); ok {
-			if a.Value == nil {
-				return
-			}
-			s = &syntax.Assign{Targets: []syntax.Expr{a.Target}, Value: a.Value}
+		value := closure.AssignedValue(s)
+		if value == nil {
+			return
 		}
-		for _, name := range bound(s) {
-			if prefix == "" && !isTypeFactory(s.(*syntax.Assign).Value) {
-				r.pins[[2]string{module, name}] = pin{variable: r.pin("_Value", module, name, quote(syntax.Unparse(s)))}
-			} else if value := s.(*syntax.Assign).Value; prefix != "" && isLiteral(value) && len(bound(s)) == 1 && name[0] != '_' {
-				r.check(r.pin("_Member", module, prefix+name, quote(syntax.Unparse(value))))
+		syntax.Inspect(value, func(n syntax.Node) bool {
+			_, isLambda := n.(*syntax.Lambda)
+			if isLambda {
+				r.runs(module, n)
+			}
+			return !isLambda
+		})
+		for _, name := range bound(unannotated(s)) {
+			if prefix != "" {
+				r.later = append(r.later, func() { r.declareMember(module, prefix, name, s) })
+			} else if script := r.making(module, name, s, body); script != "" && !isTypeFactory(value) {
+				r.pins[[2]string{module, name}] = pin{variable: r.pin("_Value", module, name, quote(script))}
 			}
 		}
+	}
+}
+
+func unannotated(s syntax.Stmt) syntax.Stmt {
+	if a, ok := s.(*syntax.AnnAssign); ok && a.Value != nil {
+		return &syntax.Assign{Targets: []syntax.Expr{a.Target}, Value: a.Value}
+	}
+	return s
+}
+
+// making returns the statements that give the name which s binds its value: s, or if
+// others of body fill it in, those too. It returns "" for a name that is bound again.
+func (r *reliance) making(module, name string, s syntax.Stmt, body []syntax.Stmt) string {
+	whole, _ := r.Files.Module(module).Source.Parse()
+	bindings := 0
+	for _, other := range whole.Body {
+		if a, ok := other.(*syntax.AnnAssign); (!ok || a.Value != nil) && slices.Contains(bound(other), name) {
+			bindings++
+		}
+	}
+	if bindings > 1 {
+		return ""
+	}
+	var script []string
+	filled := false
+	for _, other := range body {
+		switch other.(type) {
+		case *syntax.FunctionDef, *syntax.ClassDef, *syntax.Import, *syntax.ImportFrom:
+			continue
+		}
+		// All of them run again, so that each fills a new object and not the module's.
+		script = append(script, syntax.Unparse(unannotated(other)))
+		if closure.AssignedValue(other) == nil || len(bound(other)) == 0 {
+			globals(other, nil, func(used *syntax.Name, _ []string) { filled = filled || used.ID == name })
+		}
+	}
+	if !filled {
+		return syntax.Unparse(unannotated(s))
+	}
+	return strings.Join(script, "\n")
+}
+
+// declareMember pins a name that the statement s of a class body binds.
+func (r *reliance) declareMember(module, prefix, name string, s syntax.Stmt) {
+	value, stored := closure.AssignedValue(s), clause.Mangle(prefix, name)
+	literal := isLiteral(value) && len(bound(s)) == 1
+	changeable := false
+	syntax.Walk(value, func(n syntax.Node) {
+		switch n.(type) {
+		case *syntax.List, *syntax.Dict, *syntax.Set:
+			changeable = true
+		}
+	})
+	if r.attributes[name] {
+		r.methods = append(r.methods, stored)
+	}
+	switch {
+	case strings.HasSuffix(name, "_") && name[0] == '_':
+	// An enum's value and a field's default are read without being named.
+	case literal && (r.attributes[name] || !changeable && name[0] != '_'):
+		r.check(r.pin("_Member", module, prefix+stored, quote(syntax.Unparse(value))))
+	case r.attributes[name]:
+		r.check(r.pin("_Value", module, prefix+stored))
 	}
 }
 

@@ -132,13 +132,27 @@ def _definitions(code: types.CodeType) -> Iterator[types.CodeType]:
             yield from _definitions(constant)
 
 
-class _Source:
-    """An imported module whose file has the digest that the verdicts are for."""
+class _Module:
+    """An imported module."""
 
-    def __init__(self, name: str, digest: str) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
         self.module: Any = importlib.import_module(name)
         self.names: dict[str, Any] = vars(self.module)
+        self.code: list[types.CodeType] = []
+
+    def run(self, statement: str) -> dict[str, Any]:
+        """Returns what the module's names would be if it ran a statement again."""
+        names = dict(self.names)
+        exec(compile(statement, "<guard>", "exec", dont_inherit=True), names)  # noqa: S102
+        return names
+
+
+class _Source(_Module):
+    """A module whose file has the digest that the verdicts are for."""
+
+    def __init__(self, name: str, digest: str) -> None:
+        super().__init__(name)
         try:
             file = self.names["__file__"]
             text = self.names["__spec__"].loader.get_data(file)
@@ -148,17 +162,11 @@ class _Source:
             raise GuardEnvironmentError(f"{file} is not the source of {name} that the verdicts are for")
         self.code = list(_definitions(compile(text, file, "exec", dont_inherit=True)))
 
-    def run(self, statement: str) -> dict[str, Any]:
-        """Returns what the module's names would be if it ran a statement again."""
-        names = dict(self.names)
-        exec(compile(statement, "<guard>", "exec", dont_inherit=True), names)  # noqa: S102
-        return names
-
 
 class _Pin:
     """A name that a verdict relies on. It is compared with the source once, and with itself on each call."""
 
-    def __init__(self, source: _Source, path: str) -> None:
+    def __init__(self, source: _Module, path: str) -> None:
         *outer, self.name = path.split(".")
         self.path = f"{source.name}.{path}"
         self.holder: Any = vars(functools.reduce(lambda o, n: getattr(o, n, _Pin), outer, source.module))
@@ -187,7 +195,7 @@ class _Builtin(_Pin):
 class _Value(_Pin):
     """A constant, a pattern or an import. `statement` is what binds it, if that can be run again."""
 
-    def __init__(self, source: _Source, path: str, statement: str = "", library: str = "") -> None:
+    def __init__(self, source: _Module, path: str, statement: str = "", library: str = "") -> None:
         super().__init__(source, path)
         self.contents = self.value
         if statement:
@@ -196,6 +204,8 @@ class _Value(_Pin):
             self.expect(again is self.value or not inspect.isfunction(again) or self.value.__code__ in source.code)
             if _changeable(self.value):
                 self.contents = _snapshot(again)
+        elif type(self.value) in (tuple, *_CONTAINERS) and _changeable(self.value):
+            self.contents = _snapshot(self.value)
         self.expect(not library or _genuine(self.value, library))
 
     def check(self) -> None:
