@@ -211,7 +211,15 @@ func Lines(projects ...*Project) report.Lines {
 		}
 		return files
 	})
-	return CacheLines(func(path string) []byte { return cmp.Or(files()[path], &closure.File{}).Data })
+	unparsed := CacheLines(func(path string) []byte { return cmp.Or(files()[path], &closure.File{}).Data })
+	return func(path string) []string {
+		if f := files()[path]; f != nil && Role(path) != pb.Source_LEAN_PROOFS {
+			if tree, err := f.Parse(); err == nil {
+				return tree.Lines
+			}
+		}
+		return unparsed(path)
+	}
 }
 
 // CacheLines returns the lines of the files that read gives, decoding each once.

@@ -61,7 +61,8 @@ func (p Printer) Text(r *pb.Report) string {
 	if Passed(r) {
 		style = green
 	}
-	return b.String() + p.paint(style, Summary(r)) + "\n"
+	b.WriteString(p.paint(style, Summary(r)) + "\n")
+	return b.String()
 }
 
 // Function returns one verdict with its explanation.
@@ -214,8 +215,21 @@ func (p Printer) excerpt(b *strings.Builder, d *pb.Diagnostic) {
 		strings.Repeat(" ", columns(show(start, from))), p.paint(green, "^"+strings.Repeat("~", max(columns(show(from, to))-1, 0))))
 }
 
+// isPlain reports whether text is all printable ASCII and line breaks, as most is.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c > '~' || c < ' ' && c != '\n' {
+			return false
+		}
+	}
+	return true
+}
+
 // columns returns the width of text on a terminal.
 func columns(text string) (n int) {
+	if isPlain(text) {
+		return len(text)
+	}
 	for _, c := range text {
 		switch kind := width.LookupRune(c).Kind(); {
 		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
@@ -230,6 +244,9 @@ func columns(text string) (n int) {
 // printable escapes the characters that would control a terminal or reorder
 // what it shows. Line breaks are kept, and a tab becomes four spaces.
 func printable(text string) string {
+	if isPlain(text) {
+		return text
+	}
 	var b strings.Builder
 	for _, c := range text {
 		switch {
