@@ -28,6 +28,9 @@ func TestAuditNamesWhatChanged(t *testing.T) {
 		w.write("shop/money.contracts.pyi", "")
 		w.veripy("audit", stored).exits(1, "shop/money.contracts.pyi: error:")
 		check(os.Remove(w.path("shop/money.contracts.pyi")))
+		w.write("shop/money/__init__.py", "")
+		w.veripy("audit", stored).exits(1, "shop/money/__init__.py: error: Python imports this package")
+		check(os.RemoveAll(w.path("shop/money")))
 	}
 
 	z3 := must(exec.LookPath("z3"))

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -131,10 +132,40 @@ func TestCompatOfMovedAndRemovedFunctions(t *testing.T) {
 	r.veripy("compat --base main --fail-on different", 1, "syntax-error")
 }
 
+func TestCompatFollowsLinksAndNamespacePackages(t *testing.T) {
+	r := newRepository(t)
+	const caller = "\n\ndef f(n):\n    return %s(n)\n"
+	for link, target := range map[string]string{"linked.py": "shop/_rates.py", "vendor": "shop"} {
+		if err := os.Symlink(target, link); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r.write("space/rates.py", r.read("shop/_rates.py"))
+	callers := map[string]string{
+		"by_file.py":          "from linked import half" + fmt.Sprintf(caller, "half"),
+		"by_folder.py":        "from vendor._rates import half" + fmt.Sprintf(caller, "half"),
+		"space/by_name.py":    "from .rates import half" + fmt.Sprintf(caller, "half"),
+		"space/by_module.py":  "from . import rates" + fmt.Sprintf(caller, "rates.half"),
+		"space/in/by_step.py": "from ..rates import half\n\n\ndef f(n: int) -> object:\n    return half.__call__(n)\n",
+	}
+	for path, text := range callers {
+		r.write(path, text)
+	}
+	r.commit()
+	r.edit("other.py", "return n", "return n + 0")
+	r.veripy("compat --base HEAD", 0)
+	r.edit("shop/_rates.py", "// 2", "// 3")
+	r.edit("space/rates.py", "// 2", "// 3")
+	for path := range callers {
+		r.veripy("compat --base HEAD "+path, 1, ".f\n")
+	}
+}
+
 func TestCompatExplainsAMissingBase(t *testing.T) {
 	r := newRepository(t)
 	r.veripy("compat --base nowhere", 2, "there is no commit nowhere")
 	r.veripy("compat --base main missing.py", 2, "missing.py")
+	r.veripy("compat --base main other.py missing.py", 2, "missing.py")
 	r.veripy("compat other.py", 2, "give the old and the new")
 	r.veripy("compat other.py shop", 2, "both be files")
 	r.veripy("compat other.py other.py --fail-on never", 2, "--fail-on takes")

@@ -95,8 +95,17 @@ func SinceBase(ctx context.Context, rev string, paths []string, cfg config.Confi
 			before[inTree(entry[1])] = append([]byte{}, text...)
 		}
 	}
+	behind := map[string]string{} // the keys of before, by their paths with no link in them
+	for path := range before {
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+			behind[filepath.Join(dir, filepath.Base(path))] = path
+		}
+	}
 	readOld := func(path string) ([]byte, error) {
 		text, changed := before[absolute(path)]
+		if target, err := filepath.EvalSymlinks(absolute(path)); err == nil && !changed {
+			text, changed = before[behind[target]] // a link that is unchanged may lead to a file that is not
+		}
 		if !changed {
 			return os.ReadFile(path)
 		} else if text == nil {
@@ -113,19 +122,25 @@ func SinceBase(ctx context.Context, rev string, paths []string, cfg config.Confi
 		return nil, err
 	}
 	for _, path := range paths {
-		if _, err := os.Stat(path); err != nil && len(files) == 0 {
+		within := func(file string) bool {
+			return strings.HasPrefix(absolute(file)+string(filepath.Separator), absolute(path)+string(filepath.Separator))
+		}
+		if _, err := os.Stat(path); err != nil && !slices.ContainsFunc(files, within) {
 			return nil, err
 		}
 	}
-	texts, overlay := map[string][]byte{}, map[string][]byte{}
+	texts, overlay, changed := map[string][]byte{}, map[string][]byte{}, slices.Collect(maps.Keys(before))
 	for _, path := range everything {
 		if len(before) > 0 && strings.HasSuffix(path, ".py") && pipeline.Role(path) == pb.Source_CODE {
 			if text, err := readOld(inTree(path)); err == nil { // a sparse checkout leaves some out
 				texts[inTree(path)] = text
 			}
+			if info, err := os.Lstat(inTree(path)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+				changed = append(changed, inTree(path))
+			}
 		}
 	}
-	suspect := affected(texts, slices.Collect(maps.Keys(before)))
+	suspect := affected(texts, changed)
 	files = slices.DeleteFunc(files, func(path string) bool { return !suspect[absolute(path)] })
 	for _, path := range files {
 		overlay[filepath.Clean(path)] = texts[absolute(path)]

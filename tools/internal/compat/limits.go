@@ -84,6 +84,8 @@ func (c *Change) beyondSteps(p *pair, homes [2]source.Name, oldDef *syntax.Funct
 		return g.Origin == ir.User && g.Body != nil && g.Body.Has(ir.Handler, ir.Finally)
 	})
 	switch habits := old.Habits(homes[0]); {
+	case habits&source.ImportsAbove != 0:
+		return "a relative import leaves the top package; name the folder that it is imported from with --path"
 	case habits&source.ImportsByName != 0:
 		return "a module is imported by a call, and what is taken from it is not compared"
 	case habits&source.ReadsLocals != 0:

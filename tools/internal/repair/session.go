@@ -196,6 +196,9 @@ func (s *Session) inCopy(r *pb.Report) *pb.Report {
 	for _, f := range r.Functions {
 		f.File, f.Digests = s.relative(f.File), nil
 		move(f.Diagnostics)
+		for _, t := range f.Theorems {
+			t.File = s.relative(t.File)
+		}
 	}
 	return r
 }

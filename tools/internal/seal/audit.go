@@ -67,6 +67,12 @@ func (t Tree) Audit(r *pb.Report) []*pb.Diagnostic {
 		known[SourceName(s)] = true
 	}
 	for _, s := range r.Sources {
+		if stem := strings.TrimSuffix(s.File, ".py"); s.Role == pb.Source_CODE && filepath.Base(stem) != "__init__" {
+			shadow := &pb.Source{Module: s.Module, Role: s.Role, File: stem + "/__init__.py"}
+			if _, err := t.find(shadow); err == nil && !slices.ContainsFunc(r.Sources, func(o *pb.Source) bool { return o.File == shadow.File }) {
+				errors = append(errors, report.Errorf(&ir.Pos{File: shadow.File}, "source-mismatch", "Python imports this package in place of %s, which the report was made from", s.File))
+			}
+		}
 		for _, role := range []pb.Source_Role{pb.Source_PROOFS, pb.Source_LEAN_PROOFS, pb.Source_CONTRACTS} {
 			sidecar := &pb.Source{Module: s.Module, Role: role, File: strings.TrimSuffix(s.File, ".py") + pipeline.Suffix(role)}
 			if s.Role != pb.Source_CODE || known[SourceName(sidecar)] {

@@ -25,6 +25,7 @@ func (s *side) formulas() []*ir.Node {
 	})
 	known := maps.Clone(s.entry)
 	var found []*ir.Node
+	var bound []*ir.Var // they mean nothing outside their comprehensions
 	walkCode(s.code, func(n *ir.Node) bool {
 		if n.Op == ir.Assign && assignments[n.Var] == 1 {
 			if value := expression(n.Args[0], known); value != nil {
@@ -36,13 +37,21 @@ func (s *side) formulas() []*ir.Node {
 	walkCode(s.code, func(n *ir.Node) bool {
 		if n.Op == ir.Call || n.Op == ir.Build || n.Op == ir.Forall || n.Op == ir.Exists || n.Op == ir.Contains || n.Op == ir.Len && n.Args[0].Op == ir.Call ||
 			n.Op == ir.FloorDiv && n.Args[0].Op == ir.Mul {
-			if e := expression(n, known); e != nil {
+			if e := expression(n, known); e != nil && !slices.ContainsFunc(bound, func(v *ir.Var) bool { return isFree(v, e) }) {
 				found = append(found, e)
 			}
+		}
+		if n.Op == ir.Build || n.Op == ir.Forall || n.Op == ir.Exists {
+			bound = append(bound, n.Var)
 		}
 		return true
 	})
 	return found[:min(len(found), maxFormulas)]
+}
+
+// isFree reports whether the expression e reads v, and does not bind it.
+func isFree(v *ir.Var, e *ir.Node) bool {
+	return e.Any(func(n *ir.Node) bool { return n.Var == v }) && !e.Any(func(n *ir.Node) bool { return n.Var == v && n.Op != ir.Load })
 }
 
 // expression returns n with no temporaries, and with the known values of variables; or nil.

@@ -113,12 +113,13 @@ func (t *Tree) digest(root Name, imported string) string {
 	return t.digests[key]
 }
 
-// Same reports whether root has the same digest in both trees.
+// Same reports whether root has the same digest in both trees, and that digest follows all its relative imports.
 func (t *Tree) Same(other *Tree, root Name) bool {
 	root.Name, _, _ = strings.Cut(root.Name, ".") // a class counts whole
 	key := comparison{other, root}
 	if _, known := t.same[key]; !known {
-		t.same[key] = t.sameUnits(other, root) || t.Digest(root) == other.Digest(root)
+		r := t.dependencies(root, root.Module)
+		t.same[key] = r.habits&importsUnknown == 0 && (t.sameUnits(other, r, root.Module) || t.Digest(root) == other.Digest(root))
 	}
 	return t.same[key]
 }
@@ -128,9 +129,8 @@ type comparison struct {
 	root  Name
 }
 
-// sameUnits reports whether other has each unit that root depends on, and would add no outsider to them.
-func (t *Tree) sameUnits(other *Tree, root Name) bool {
-	r := t.dependencies(root, root.Module)
+// sameUnits reports whether other has each unit of r, and importing module would add no outsider to them.
+func (t *Tree) sameUnits(other *Tree, r *reach, module string) bool {
 	differs := func(u *unit) bool {
 		if u.sameIn != other {
 			if v := other.unit(u.name); u.sum == v.sum && u.habits == v.habits && slices.Equal(u.uses, v.uses) {
@@ -139,5 +139,5 @@ func (t *Tree) sameUnits(other *Tree, root Name) bool {
 		}
 		return u.sameIn != other
 	}
-	return slices.Equal(r.outsiders, other.touching(root.Module, r)) && !slices.ContainsFunc(r.units, differs)
+	return slices.Equal(r.outsiders, other.touching(module, r)) && !slices.ContainsFunc(r.units, differs)
 }

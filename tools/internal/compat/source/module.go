@@ -60,6 +60,25 @@ func (t *Tree) module(name string) *module {
 	return m
 }
 
+// ImportBindings also follows a relative import to the folder that the module's top
+// package is in, which is a package too if it is imported with no __init__.py.
+func (m *module) ImportBindings(s syntax.Stmt) []*closure.Binding {
+	bindings := m.Module.ImportBindings(s)
+	from, ok := s.(*syntax.ImportFrom)
+	if !ok || m.Absolute(from) != "" {
+		return bindings
+	}
+	const folder = "folder"
+	inside := &closure.Module{Name: folder + "." + m.Name, IsPackage: m.IsPackage}
+	for _, b := range bindings {
+		b.Origin = strings.TrimPrefix(inside.Absolute(from), folder+".")
+		if from.Module == "" && b.Origin != "" { // `from . import x` is then `import x`
+			b.Stmt, b.Origin, b.Alias = &syntax.Import{}, b.Alias.Name, &syntax.Alias{Name: b.Alias.Name, Asname: b.Name}
+		}
+	}
+	return bindings
+}
+
 func isMainGuard(s syntax.Stmt) bool {
 	guard, ok := s.(*syntax.If)
 	return ok && len(guard.Orelse) == 0 && strings.ReplaceAll(syntax.Unparse(guard.Test), `"`, "'") == "__name__ == '__main__'"

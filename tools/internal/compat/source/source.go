@@ -65,7 +65,7 @@ type unit struct {
 }
 
 // Habit is a set of ways in which code can see more than what it names and is passed.
-type Habit uint8
+type Habit uint16
 
 // The habits.
 const (
@@ -73,6 +73,8 @@ const (
 	ReadsLocals                      // those of its caller
 	Swallows                         // exceptions, as a context manager
 	ImportsByName                    // a module of the tree
+	ImportsAbove                     // from above its top package, where a model does not follow
+	importsUnknown                   // from further up still, where nothing is known
 	readsDocs
 	readsGlobals
 	readsSubclasses
@@ -138,6 +140,7 @@ func (t *Tree) unit(name Name) *unit {
 		for _, b := range m.imports[name.Name] {
 			target, member := b.Target()
 			h.Write([]byte(target + ":" + member + "\x00"))
+			u.habits |= m.habitOfImport(b)
 		}
 		u.uses, u.statements = append(u.uses, t.related(m, name.Name)...), m.bindings[name.Name]
 	}
@@ -149,6 +152,16 @@ func (t *Tree) unit(name Name) *unit {
 	}
 	h.Sum(u.sum[:0])
 	return u
+}
+
+func (m *module) habitOfImport(b *closure.Binding) Habit {
+	switch from, ok := b.Stmt.(*syntax.ImportFrom); {
+	case b.Origin == "":
+		return ImportsAbove | importsUnknown
+	case ok && m.Absolute(from) == "":
+		return ImportsAbove
+	}
+	return 0
 }
 
 // related returns what a top-level name depends on, other than what its own statements mention.
@@ -201,7 +214,7 @@ func (t *Tree) scan(u *unit, m *module, s syntax.Stmt) {
 		switch n := n.(type) {
 		case *syntax.Import, *syntax.ImportFrom:
 			for _, b := range m.ImportBindings(n.(syntax.Stmt)) {
-				u.uses = append(u.uses, t.imported(b, []string{})...)
+				u.uses, u.habits = append(u.uses, t.imported(b, []string{})...), u.habits|m.habitOfImport(b)
 			}
 		case *syntax.Constant: // it may be an annotation, or the name of an attribute
 			if text, ok := closure.String(n); ok && len(text) < 100 {
