@@ -63,6 +63,10 @@ func (v *version) shape(home source.Name, f *ir.Func) string {
 			reached = append(reached, source.Name{Module: g.Module, Name: g.Name})
 		}
 	}
+	parameterTypes(f).Contains(func(t *ir.Type) bool { // nor need the class of an argument
+		reached = append(reached, source.Name{Module: t.Decl.Module, Name: t.Decl.Name})
+		return false
+	})
 	return v.tree.Shape(home, reached...)
 }
 

@@ -25,15 +25,14 @@ func (t *Tree) Members(name Name) (text string) {
 		return isPass || isDef && !kept[def]
 	})
 	// A class that is only a base or an annotation matters by its members. Another may be run.
-	declarative := map[syntax.Node]bool{}
-	mark := func(e syntax.Expr) { syntax.Walk(e, func(n syntax.Node) { declarative[n] = true }) }
+	bases, annotations := map[syntax.Node]bool{}, map[syntax.Node]bool{}
 	for _, base := range class.Bases {
-		mark(base)
+		syntax.Walk(base, func(n syntax.Node) { bases[n] = true })
 	}
 	statements := []syntax.Stmt{&class}
 	for _, s := range class.Body {
 		if field, ok := s.(*syntax.AnnAssign); ok {
-			mark(field.Annotation)
+			syntax.Walk(field.Annotation, func(n syntax.Node) { annotations[n] = true })
 		}
 	}
 	for _, s := range m.effects {
@@ -45,7 +44,7 @@ func (t *Tree) Members(name Name) (text string) {
 		syntax.Inspect(s, func(n syntax.Node) bool {
 			dotted := closure.Dotted(n)
 			if root, _, _ := strings.Cut(dotted, "."); dotted != "" && root != name.Name {
-				text += t.memberUses(m, &class, dotted, declarative[n])
+				text += t.memberUses(m, &class, dotted, bases[n], annotations[n])
 			}
 			return dotted == ""
 		})
@@ -91,20 +90,26 @@ func (t *Tree) sortMethods(class Name, body []syntax.Stmt) (names []string, kept
 }
 
 // memberUses identifies what a class of m takes from a dotted name that it mentions.
-func (t *Tree) memberUses(m *module, class *syntax.ClassDef, dotted string, declarative bool) (text string) {
+func (t *Tree) memberUses(m *module, class *syntax.ClassDef, dotted string, base, annotation bool) (text string) {
 	parts := strings.Split(dotted, ".")
 	own := Name{m.Name, parts[0]}
 	if other := m.class(own.Name); other != nil {
 		switch {
 		case !m.hides(own.Name) || other.Pos().Line > class.Pos().Line: // it has an entry of its own
 			return ""
-		case declarative:
+		case base || annotation:
 			return t.Members(own)
 		}
 		return t.ClassShape(own, func(string) bool { return true }, Name{})
 	}
 	if len(m.bindings[own.Name]) > 0 || slices.ContainsFunc(m.imports[own.Name], func(b *closure.Binding) bool { return t.module(b.Origin) != nil }) {
 		text = t.digest(own, "") // the class itself may be an outsider to it
+	}
+	for _, b := range m.imports[own.Name] {
+		// These modules offer the same things, and tools move imports between them.
+		if target, member := b.Target(); !annotation && !slices.Contains([]string{"typing", "typing_extensions", "collections.abc"}, target) && t.module(b.Origin) == nil {
+			text += target + ":" + member + "\n"
+		}
 	}
 	if home, isClass := t.classOf(m, dotted); len(parts) > 1 && (!isClass || !t.Exports(home)) {
 		for _, used := range t.through(m, own.Name, parts[1:], map[Name]bool{}) {

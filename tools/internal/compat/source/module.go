@@ -120,7 +120,13 @@ func baseName(base syntax.Expr) string {
 func (t *Tree) acts(m *module, s syntax.Stmt) (acts bool) {
 	syntax.Inspect(s, func(n syntax.Node) bool {
 		switch n := n.(type) {
-		case *syntax.FunctionDef, *syntax.ClassDef, *syntax.Lambda:
+		case *syntax.ClassDef:
+			acts = acts || slices.ContainsFunc(n.Body, func(member syntax.Stmt) bool {
+				_, isExpr := member.(*syntax.ExprStmt)
+				return isExpr && t.acts(m, member)
+			})
+			return false
+		case *syntax.FunctionDef, *syntax.Lambda:
 			return false
 		case *syntax.ExprStmt:
 			_, isText := n.Value.(*syntax.Constant)

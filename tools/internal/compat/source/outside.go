@@ -46,6 +46,20 @@ func (t *Tree) touching(module string, r *reach) (found []Name) {
 	return found
 }
 
+// Meddling identifies what the statements of a module may do to the function home, which it
+// imports. It is empty if they do nothing, or if they count as part of home's own source.
+func (t *Tree) Meddling(module string, home Name) (text string) {
+	if m := t.module(module); m == nil || module == home.Module || len(t.outsiders(m)) == 0 || slices.Contains(t.loaded(home.Module), module) {
+		return ""
+	}
+	for _, name := range t.touching(module, t.dependencies(home, "")) {
+		if name.Module == module {
+			text += name.Name + t.Shape(name)
+		}
+	}
+	return text
+}
+
 // loaded returns the modules that importing one may run, each after those that it imports.
 func (t *Tree) loaded(name string) (order []string) {
 	seen := map[*module]bool{nil: true}
@@ -161,7 +175,7 @@ func (t *Tree) touchedBy(m *module, s syntax.Stmt) (touches []Name) {
 	}
 	named := t.named(slices.DeleteFunc(ran.uses, func(name Name) bool { return name.Name == atImport || name.Name == everything })...)
 	for _, u := range append(named.units, ran) {
-		if owner := t.module(u.name.Module); owner != nil && len(u.statements) > 0 && !owner.isSteady(u.name.Name) {
+		if owner := t.module(u.name.Module); owner != nil && len(owner.imports[u.name.Name]) == 0 && !owner.isSteady(u.name.Name) {
 			touch(u.name)
 		}
 		for _, patched := range u.patches {
@@ -192,8 +206,16 @@ func (m *module) running(s syntax.Stmt) (parts []syntax.Stmt) {
 	case *syntax.Import, *syntax.ImportFrom:
 	case *syntax.FunctionDef:
 		decorators(s.DecoratorList)
+		for _, value := range slices.Concat(s.Args.Defaults, s.Args.KwDefaults) {
+			if value != nil {
+				parts = append(parts, m.running(&syntax.ExprStmt{Value: value})...)
+			}
+		}
 	case *syntax.ClassDef:
 		decorators(s.DecoratorList)
+		for _, keyword := range s.Keywords { // a metaclass is called
+			parts = append(parts, &syntax.ExprStmt{Value: keyword.Value})
+		}
 		for _, member := range s.Body {
 			parts = append(parts, m.running(member)...)
 		}

@@ -93,7 +93,7 @@ func (t *Tree) Methods(class Name) (names []string) {
 	m := t.module(class.Module)
 	for _, owner := range m.lineage(class.Name) {
 		for _, def := range m.methods(owner) {
-			if !slices.Contains(names, def.Name) && (def.Name[0] != '_' || strings.HasSuffix(def.Name, "__") || t.isHook(Name{class.Module, owner}, def.Name)) {
+			if !slices.Contains(names, def.Name) && (def.Name[0] != '_' || strings.HasSuffix(def.Name, "__") || t.isHook(class, def.Name)) {
 				names = append(names, def.Name)
 			}
 		}
@@ -278,14 +278,17 @@ func (t *Tree) Resolve(name Name) (home Name, def *syntax.FunctionDef, gone bool
 		if len(bound)+len(imports) == 0 {
 			stars = slices.DeleteFunc(slices.Clone(stars), func(other string) bool { return t.withholds(other, at.Name) })
 		}
+		alias := len(bound) == 1 && t.locate(m, closure.Dotted(closure.AssignedValue(bound[0]))).Name != ""
 		switch {
+		case (alias || len(bound) == 0 && len(imports) > 0) && t.mayRebind(m, at.Name, imports):
+			return Name{}, nil, false
 		case len(bound) == 0 && len(imports) == 1:
 			at.Module, at.Name = imports[0].Target()
 		case len(bound) == 0 && len(imports) == 0 && len(stars) == 1 && t.listsPlainly(stars[0]):
 			at.Module = stars[0]
 		case len(bound) == 0:
 			return Name{}, nil, len(stars)+len(imports) == 0 && !t.mayBind(m, at.Name)
-		case len(bound) == 1 && t.locate(m, closure.Dotted(closure.AssignedValue(bound[0]))).Name != "":
+		case alias:
 			at = t.locate(m, closure.Dotted(closure.AssignedValue(bound[0])))
 		case isMethod:
 			return t.method(at, method)
@@ -299,6 +302,15 @@ func (t *Tree) Resolve(name Name) (home Name, def *syntax.FunctionDef, gone bool
 		}
 	}
 	return Name{}, nil, false
+}
+
+// mayRebind reports whether a function or a star import may replace a name of m that is an alias or is imported.
+func (t *Tree) mayRebind(m *module, name string, imports []*closure.Binding) bool {
+	return m.isGlobal(name) || slices.ContainsFunc(m.stars, func(star string) bool {
+		other := t.module(star)
+		return other != nil && len(other.bindings[name]) > 0 && !t.withholds(star, name) &&
+			!slices.ContainsFunc(imports, func(b *closure.Binding) bool { return b.Origin == star && b.Alias.Name == name })
+	})
 }
 
 // withholds reports whether a star import of a module surely does not bind name.

@@ -105,9 +105,9 @@ func (s *shaper) write(m *module, stmt syntax.Stmt, isRoot bool) {
 		})
 		stmt = &class
 	case *syntax.FunctionDef:
-		def := &syntax.FunctionDef{Args: original.Args, Body: original.Body, DecoratorList: original.DecoratorList}
+		def := &syntax.FunctionDef{Name: original.Name, Args: original.Args, Body: original.Body, DecoratorList: original.DecoratorList}
 		if stmt = def; isRoot {
-			def.Args = &syntax.Arguments{}
+			def.Name, def.Args = "", &syntax.Arguments{}
 		}
 		for local := range maps.Keys(closure.Locals(original)) {
 			numbers[local] = 0

@@ -27,6 +27,10 @@ func (m *module) isSteady(name string) bool {
 func (m *module) isPatched(name string) bool {
 	return slices.ContainsFunc(m.patches(), func(p closure.Patch) bool {
 		root, _, _ := strings.Cut(closure.Dotted(p.Base), ".")
+		if class := m.class(name); class != nil && class.Pos().Line <= p.At.Pos().Line && p.At.Pos().Line <= class.End().Line {
+			base := syntax.Unparse(p.Base)
+			return root == name || root == "cls" || strings.HasPrefix(base, "type(") || strings.Contains(base, ".__class__")
+		}
 		return root == name
 	})
 }
@@ -65,7 +69,13 @@ func (m *module) isInert(s syntax.Stmt) bool {
 	switch s := s.(type) {
 	case *syntax.FunctionDef:
 		return !slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return !m.isPlainDecorator(d) }) &&
-			!slices.ContainsFunc(slices.Concat(s.Args.Defaults, s.Args.KwDefaults), func(d syntax.Expr) bool { return d != nil && m.isBoundLater(d, s) })
+			!slices.ContainsFunc(slices.Concat(s.Args.Defaults, s.Args.KwDefaults), func(d syntax.Expr) bool {
+				switch d.(type) {
+				case *syntax.List, *syntax.Dict, *syntax.Set:
+					return true
+				}
+				return d != nil && m.isBoundLater(d, s)
+			})
 	case *syntax.ClassDef:
 		return !slices.ContainsFunc(s.DecoratorList, func(d syntax.Expr) bool { return !m.isPlainDecorator(d) }) &&
 			!slices.ContainsFunc(s.Body, func(member syntax.Stmt) bool { return !m.isInert(member) })
