@@ -254,7 +254,8 @@ func (c *Change) triage(modules [2]string, name string, r *pb.Report) (pairs []*
 	old, updated := c.versions[0], c.versions[1]
 	oldHome, oldDef, _ := old.tree.Resolve(was)
 	home, def, gone := updated.tree.Resolve(now)
-	if oldDef != nil && def != nil && old.tree.Meddling(was.Module, oldHome) != updated.tree.Meddling(now.Module, home) {
+	if oldDef != nil && def != nil && (was != now || !old.tree.Same(updated.tree, was)) &&
+		old.tree.Meddling(was.Module, oldHome) != updated.tree.Meddling(now.Module, home) {
 		f := updated.describe(now, home, def)
 		f.Status, f.Change = pb.Status_INCONCLUSIVE, c.digest([2]source.Name{was, now})
 		f.Diagnostics = []*pb.Diagnostic{report.Errorf(position(f), product.CodeUnmodelled,

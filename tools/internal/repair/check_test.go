@@ -48,12 +48,13 @@ def plain() -> None:
 `),
 		"m.proofs.py": []byte(`from lib import deep
 STEP = 1
+TABLE = [1, 2]
 def total(n: int) -> int:
     return 0 if n <= 0 else inner(n)
 def inner(n: int) -> int:
     # @ proof lemma(n)
     return total(n - STEP) + deep(n)
-def quoted(n: int) -> bool: return n > 7
+def quoted(n: int) -> bool: return n > 7 * len(TABLE)
 def helper(n: int) -> int: return 8
 # @ ensures total(n) >= 0
 def lemma(n: int) -> None: pass
@@ -84,6 +85,7 @@ func TestCheck(t *testing.T) {
 		{"m.proofs.py", "    # @ proof lemma(n)\n", "    # A remark.\n", ""},
 		{"m.proofs.py", "def inner", "# @ decreases n\ndef inner", ""},
 		{"m.proofs.py", "from lib import deep", "'Doc.'\nfrom lib import deep, extra\ndef more(): pass", ""},
+		{"m.proofs.py", "def total", "SIZE = len(TABLE) + abs(STEP)\ndef total", ""},
 		{"lib.proofs.py", "n + 4", "n + 5", ""},
 		{"m.proofs.lean", "", "theorem t : True := trivial", ""},
 		{"ext.contracts.pyi", "def bound", "# @ loop 1 invariant n > 0\ndef bound", ""},
@@ -123,6 +125,7 @@ func TestCheck(t *testing.T) {
 		{"pyproject.toml", "\n", "\ndigit-limit = 0\n", codeFile},
 
 		// What contracts reach.
+		{"m.proofs.py", "def total", "last = TABLE.pop()\ndef total", "a contract reaches TABLE"},
 		{"m.proofs.py", "0 if n", "1 if n", "reaches total"},
 		{"m.proofs.py", "def total", "# @ requires False\ndef total", "reaches total"},
 		{"m.proofs.py", "+ deep", "- deep", "reaches inner"},

@@ -73,9 +73,54 @@ func hasWalrus(s syntax.Stmt) (found bool) {
 func sidecarBindings(m *syntax.Module) bindings {
 	b := bindings{}
 	for _, s := range slices.Concat(m.ContractImports, strip(m).Body) {
+		for _, name := range b.mayChange(s) {
+			b[name] = append(b[name], s)
+		}
 		b.add(s)
 	}
 	return b
+}
+
+// mayChange returns the constants so far that the assignment s may change, as `last = TABLE.pop()`
+// does. It is then a part of their definitions.
+func (b bindings) mayChange(s syntax.Stmt) (names []string) {
+	value := closure.AssignedValue(s)
+	if value == nil {
+		return nil
+	}
+	calls := false
+	syntax.Inspect(value, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Call:
+			if callee := closure.Dotted(n.Func); callee == "len" && b[callee] == nil && len(n.Args) == 1 && closure.Dotted(n.Args[0]) != "" {
+				return false
+			}
+			calls = true
+		case *syntax.Name:
+			if slices.ContainsFunc(b[n.ID], mayBeMutable) && !slices.Contains(names, n.ID) {
+				names = append(names, n.ID)
+			}
+		}
+		return true
+	})
+	if !calls {
+		return nil
+	}
+	return names
+}
+
+// mayBeMutable reports whether n is an assignment of more than literals and arithmetic on them.
+func mayBeMutable(n syntax.Node) (may bool) {
+	if s, ok := n.(syntax.Stmt); ok && closure.AssignedValue(s) != nil {
+		syntax.Walk(closure.AssignedValue(s), func(part syntax.Node) {
+			switch part.(type) {
+			case *syntax.Constant, *syntax.BinOp, *syntax.UnaryOp, *syntax.Tuple:
+			default:
+				may = true
+			}
+		})
+	}
+	return may
 }
 
 // A sidecar is what the contracts reach of one module's m.proofs.py, which need not exist.
