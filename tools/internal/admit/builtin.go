@@ -88,11 +88,35 @@ func (l *lowerer) lenCall(e syntax.Expr) *ir.Node {
 
 // typeError is the TypeError that an operation raises on a scalar. Any other operand is refused.
 func (l *lowerer) typeError(n *ir.Node, operation string) *ir.Node {
-	switch n.Type {
-	case ir.None, ir.Bool, ir.Int, ir.Float:
-		return then([]*ir.Node{n}, raise("TypeError"))
+	l.requireScalar(n, operation)
+	return then([]*ir.Node{n}, raise("TypeError"))
+}
+
+func (l *lowerer) requireScalar(n *ir.Node, operation string) {
+	if n.Type != ir.None && !isNumeric(n.Type) {
+		panic(l.refusal("unsupported-operand", "", "%s of a %s is not modelled", operation, n.Type))
 	}
-	panic(l.refusal("unsupported-operand", "", "%s of a %s is not modelled", operation, n.Type))
+}
+
+// unconvertible is the TypeError of taking a value as an iterable or an index. A built-in does
+// that after all its arguments are evaluated, and its model as it comes to each. So the
+// error is outside the model in a statement where a later argument could raise first.
+func (l *lowerer) unconvertible() *ir.Node {
+	out := raise("TypeError")
+	l.walkStatement(func(n syntax.Node) {
+		call, ok := n.(*syntax.Call)
+		if !ok || len(call.Args) == 0 {
+			return
+		}
+		later := slices.Clone(call.Args[1:])
+		for _, k := range call.Keywords {
+			later = append(later, k.Value)
+		}
+		if _, own := l.staticIfAny(call.Func).(*function); !own && slices.ContainsFunc(later, func(e syntax.Expr) bool { return !inert(e, call) }) {
+			out = ir.NewStuck("type-mismatch", "a value here may be of a type that the operation does not take")
+		}
+	})
+	return out
 }
 
 func isInteger(t *ir.Type) bool { return t.Widens(ir.UnionOf(ir.Int, ir.Bool)) }

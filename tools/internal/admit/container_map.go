@@ -229,7 +229,11 @@ func (l *lowerer) dictCall(call *syntax.Call) *ir.Node {
 	if len(call.Keywords) == 0 {
 		return fresh(dict, dict.Type)
 	}
-	return l.with2(dict, l.early(l.dictDisplay(l.keywordDict(call))), l.merged)
+	more := l.dictDisplay(l.keywordDict(call))
+	if !quiet(more) { // Python evaluates the keywords before it reads the pairs
+		dict = l.early(dict)
+	}
+	return l.with2(dict, l.early(more), l.merged)
 }
 
 func (l *lowerer) fromKeysCall(call *syntax.Call) *ir.Node {

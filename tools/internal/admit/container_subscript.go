@@ -47,7 +47,7 @@ type sliceBounds struct{ lo, hi, step *ir.Node }
 
 func (l *lowerer) withBounds(base *ir.Node, s *syntax.Slice, body func(sliceBounds) *ir.Node) *ir.Node {
 	if t := base.Type; !isTuple(t) && (!t.IsSeq() || t.Decl.Name != "") {
-		return l.typeError(base, "a slice")
+		return then([]*ir.Node{l.indexEffects(s)}, l.typeError(base, "a slice"))
 	}
 	var parts []*ir.Node
 	for _, e := range []syntax.Expr{s.Lower, s.Upper, s.Step} {

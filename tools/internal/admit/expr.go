@@ -282,19 +282,17 @@ func (l *lowerer) assignWalrus(e *syntax.NamedExpr) *ir.Node {
 	return assign
 }
 
-// statementReads reports whether the statement being lowered may read a local, apart from its blocks.
+// statementReads reports whether the statement being lowered may read x.
 func (l *lowerer) statementReads(x *local) (found bool) {
 	captured := false
 	for _, fn := range l.nested {
 		captured = captured || slices.Contains(fn.free(), x)
 	}
-	syntax.Inspect(l.current, func(n syntax.Node) bool {
+	l.walkStatement(func(n syntax.Node) {
 		if use, ok := n.(*syntax.Name); ok && use.Ctx == syntax.Load {
 			read := l.scope.lookup(use.ID)
 			found = found || read == x || captured && read != nil && l.binding(l.env, read).static != nil
 		}
-		_, block := n.(syntax.Stmt)
-		return !block || n == syntax.Node(l.current)
 	})
 	return found
 }

@@ -81,25 +81,29 @@ func (l *lowerer) function(g *global, def *syntax.FunctionDef) *function {
 		if stub.fault != nil {
 			panic(stub.fault)
 		}
-		fn.stub = declaration(stub.tree.Body, fn.name)
-		if fn.stub != nil {
-			eachDef(stub.tree.Body, "", func(name string, other *syntax.FunctionDef, _ []*syntax.ClassDef) {
-				if name == fn.name && other != fn.stub && optsIn(other) {
-					panic(stub.refusal(other, "stub-mismatch", "put all its clauses on one def", "the stub gives `%s` two contracts", name))
-				}
-			}, nil)
+		fn.stub = stub.declaration(fn.name)
+		for _, other := range stub.defs[fn.name] {
+			if other != fn.stub && optsIn(other) {
+				panic(stub.refusal(other, "stub-mismatch", "put all its clauses on one def", "the stub gives `%s` two contracts", fn.name))
+			}
 		}
 	}
 	return fn
 }
 
 // declaration returns the def of a qualified name, or nil.
-func declaration(body []syntax.Stmt, name string) (found *syntax.FunctionDef) {
-	eachDef(body, "", func(qualified string, def *syntax.FunctionDef, _ []*syntax.ClassDef) {
-		if qualified == name && (found == nil || optsIn(def)) {
+func (u *unit) declaration(name string) (found *syntax.FunctionDef) {
+	if u.defs == nil {
+		u.defs = map[string][]*syntax.FunctionDef{}
+		eachDef(u.tree.Body, "", func(qualified string, def *syntax.FunctionDef, _ []*syntax.ClassDef) {
+			u.defs[qualified] = append(u.defs[qualified], def)
+		}, nil)
+	}
+	for _, def := range u.defs[name] {
+		if found == nil || optsIn(def) {
 			found = def
 		}
-	}, nil)
+	}
 	return found
 }
 

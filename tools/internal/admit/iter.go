@@ -207,7 +207,8 @@ func (l *lowerer) iterateValue(n *ir.Node) *iteration {
 		it.over(l.hold(it, l.varTuple(n))).count = ir.NewInt(int64(len(t.Args)))
 		return it
 	}
-	return l.iterateValue(l.typeError(n, "iteration"))
+	l.requireScalar(n, "iteration")
+	return l.iterateValue(then([]*ir.Node{n}, l.unconvertible()))
 }
 
 // over makes it walk the sequence seq, which it holds.

@@ -155,8 +155,12 @@ func (l *lowerer) iterateIslice(call *syntax.Call) *iteration {
 	bounds := []*ir.Node{ir.NewInt(0), count, ir.NewInt(1)}
 	for k, e := range args[1:] {
 		if !isNoneLiteral(e) {
-			given := l.early(l.coerce(l.expr(e), ir.Int, "a bound of islice()"))
-			bounds[k] = l.holdLater(source, l.prelude("islice_bound", given, ir.NewInt(int64(k/2))))
+			bounds[k] = l.holdLater(source, l.early(l.coerce(l.expr(e), ir.Int, "a bound of islice()")))
+		}
+	}
+	for k, e := range args[1:] { // they are checked once all have been evaluated
+		if !isNoneLiteral(e) {
+			bounds[k] = l.holdLater(source, l.prelude("islice_bound", bounds[k], ir.NewInt(int64(k/2))))
 		}
 	}
 	picked := l.stride(source.derived(nil), bounds[0], lesser(bounds[1], count), bounds[2])

@@ -60,7 +60,7 @@ type reach struct {
 	root       *module
 	size       int // of the needs that it was made from, which may since have grown
 	modules    []*module
-	hypotheses []string
+	hypotheses []string         // sorted, and shared with other reaches
 	unstable   *diag.Diagnostic // why the code cannot count on it all
 
 	holdsAnything bool
@@ -82,7 +82,7 @@ func (s *Session) reachOf(root *module, n *needs) *reach {
 		}
 		low = len(order)
 		order[n] = low
-		r = &reach{root: root, size: n.size(), hypotheses: slices.Clone(n.hypotheses), unstable: s.checkStable(root, n)}
+		r = &reach{root: root, size: n.size(), hypotheses: slices.Sorted(slices.Values(n.hypotheses)), unstable: s.checkStable(root, n)}
 		r.holdsAnything, r.unseenTests = n.holdsAnything, slices.Clone(n.unseenTests)
 		parts := slices.Clone(n.parts)
 		for _, g := range n.globals {
@@ -100,9 +100,7 @@ func (s *Session) reachOf(root *module, n *needs) *reach {
 			for _, m := range part.modules {
 				add(&r.modules, m)
 			}
-			for _, h := range part.hypotheses {
-				add(&r.hypotheses, h)
-			}
+			r.hypotheses = union(r.hypotheses, part.hypotheses)
 		}
 		if low == order[n] {
 			n.reach, low = r, closed
@@ -111,4 +109,17 @@ func (s *Session) reachOf(root *module, n *needs) *reach {
 	}
 	r, _ := visit(n)
 	return r
+}
+
+// union merges two sorted lists, and changes neither.
+func union(a, b []string) []string {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	for _, s := range b {
+		if i, found := slices.BinarySearch(a, s); !found {
+			a = slices.Concat(a[:i], []string{s}, a[i:])
+		}
+	}
+	return a
 }

@@ -23,6 +23,7 @@ type attribute struct {
 	unmodelled *diag.Diagnostic // why it may hold an unseen object
 	shadows    bool             // it cannot even be read or assigned
 	absent     *diag.Diagnostic // why an instance may lack it
+	givenNone  bool             // a method assigns it None, or a parameter whose default is None
 
 	// These are of a dataclass or NamedTuple, but that any class may give an initial value.
 	initial     *ir.Node
@@ -281,7 +282,7 @@ type selfStore struct {
 	owner *class
 	in    *syntax.FunctionDef
 	stmt  syntax.Stmt
-	plain bool // the statement is `self.name = value` alone, annotated or not
+	value syntax.Expr // what is assigned, or nil if no one expression is
 }
 
 // selfStores returns the assignments of attributes of self in the method def of c.
@@ -302,12 +303,28 @@ func (c *class) selfStores(def *syntax.FunctionDef) (stores []selfStore) {
 		for _, t := range targets {
 			syntax.Walk(t, func(n syntax.Node) {
 				if a, ok := n.(*syntax.Attribute); ok && a.Ctx == syntax.Store && len(params) > 0 && closure.Dotted(a.Value) == params[0].Arg {
-					stores = append(stores, selfStore{c.mangle(a.Attr), c, def, s, n == syntax.Node(t) && closure.AssignedValue(s) != nil})
+					stores = append(stores, selfStore{c.mangle(a.Attr), c, def, s, assignedTo(a, t, closure.AssignedValue(s))})
 				}
 			})
 		}
 	})
 	return stores
+}
+
+// assignedTo returns the part of value, which may be nil, that `target = value` gives to a; or nil.
+func assignedTo(a *syntax.Attribute, target, value syntax.Expr) syntax.Expr {
+	if target == syntax.Expr(a) {
+		return value
+	}
+	targets, _ := displayed(target)
+	if values, plain := displayed(value); plain && !hasStarred(targets) && len(values) == len(targets) {
+		for i, t := range targets {
+			if part := assignedTo(a, t, values[i]); part != nil {
+				return part
+			}
+		}
+	}
+	return nil
 }
 
 // assignedFields finds the attributes of an ordinary class: those that __init__
@@ -376,6 +393,7 @@ func (l *lowerer) typeAttribute(c *class, a *attribute, inInit, anywhere []selfS
 		if l.annotate(a, p.shape); p.value != nil && !p.value.Type.Widens(a.typ) {
 			a.typ = ir.UnionOf(a.typ, p.value.Type)
 		}
+		a.givenNone = p.value != nil && p.value.Type == ir.None
 	case len(inInit) > 0:
 		a.typ = l.inferAttribute(c, a.name, inInit)
 	default:
@@ -389,18 +407,18 @@ func (l *lowerer) typeAttribute(c *class, a *attribute, inInit, anywhere []selfS
 		panic(l.refusal("missing-annotation", "annotate it, as in `self.items: list[int] = []`", "the type of the attribute `%s` does not follow from its first value", a.name))
 	}
 	for _, store := range anywhere { // with no annotation to forbid it, a method may reset it, as to None
-		if t := literalType([]selfStore{store}); annotated == nil && t != nil && !isUnseen(a.typ) {
-			a.typ = join(a.typ, t)
+		if t := literalType([]selfStore{store}); annotated == nil && t != nil {
+			a.typ, a.givenNone = join(a.typ, t), a.givenNone || t == ir.None
 		}
 	}
 }
 
 // copiedParameter returns p if the one store is `self.x = p`.
 func (l *lowerer) copiedParameter(stores []selfStore) *parameter {
-	if len(stores) != 1 || !stores[0].plain {
+	if len(stores) != 1 {
 		return nil
 	}
-	name := closure.Dotted(closure.AssignedValue(stores[0].stmt))
+	name := closure.Dotted(stores[0].value)
 	i := slices.IndexFunc(stores[0].in.Args.All(), func(a *syntax.Arg) bool { return a.Arg == name })
 	if i < 1 || closure.Locals(stores[0].in)[name] != 1 {
 		return nil
@@ -431,8 +449,8 @@ func (l *lowerer) inferAttribute(c *class, name string, stores []selfStore) *ir.
 func literalType(stores []selfStore) *ir.Type {
 	t := ir.Never
 	for _, store := range stores {
-		c, ok := closure.AssignedValue(store.stmt).(*syntax.Constant)
-		if !ok || !store.plain || scalar(c.Value) == nil {
+		c, ok := store.value.(*syntax.Constant)
+		if !ok || scalar(c.Value) == nil {
 			return nil
 		}
 		t = join(t, scalar(c.Value).Type)

@@ -137,7 +137,7 @@ func (u *unit) strayInvariants() (faults []*diag.Diagnostic) {
 func (s *Session) selects(u *unit, name string, def *syntax.FunctionDef, in []*syntax.ClassDef, all bool) bool {
 	m := u.module
 	if u.origin == ir.Assumed {
-		return optsIn(def) && (m.source == nil || m.source.fault == nil && declaration(m.source.tree.Body, name) == nil)
+		return optsIn(def) && (m.source == nil || m.source.fault == nil && m.source.declaration(name) == nil)
 	}
 	if optsIn(def) {
 		return true
@@ -146,7 +146,7 @@ func (s *Session) selects(u *unit, name string, def *syntax.FunctionDef, in []*s
 		return false
 	}
 	if m.stub != nil && u.origin == ir.User {
-		if stub := declaration(m.stub.tree.Body, name); stub != nil && optsIn(stub) {
+		if stub := m.stub.declaration(name); stub != nil && optsIn(stub) {
 			return true
 		}
 	}
@@ -199,10 +199,10 @@ func (s *Session) admit(u *unit, name string, def *syntax.FunctionDef, classes [
 		return u.module.entry(name, *u.pos(at), why)
 	}
 	e := u.module.entry(name, *u.pos(at), in.note)
-	hypotheses := slices.DeleteFunc(slices.Concat(all.hypotheses, general), func(h string) bool {
-		return in.f.Contract && in.f.Origin != ir.Assumed && slices.Contains(s.samples, h)
-	})
-	e.Func, in.f.Hypotheses = in.f, slices.Sorted(slices.Values(hypotheses))
+	e.Func, in.f.Hypotheses = in.f, slices.Clip(union(all.hypotheses, general))
+	if len(s.samples) > 0 && in.f.Contract && in.f.Origin != ir.Assumed { // its proof does not rest on them
+		in.f.Hypotheses = slices.DeleteFunc(slices.Clone(in.f.Hypotheses), func(h string) bool { return slices.Contains(s.samples, h) })
+	}
 	in.f.Doubtful = s.doubtful(in)
 	s.roots = append(s.roots, in.f)
 	for _, m := range all.modules {

@@ -65,6 +65,17 @@ func (l *lowerer) stmt(s syntax.Stmt) *ir.Node {
 	return ir.NewNone()
 }
 
+// walkStatement visits the statement being lowered, if there is one, apart from its blocks.
+func (l *lowerer) walkStatement(visit func(syntax.Node)) {
+	syntax.Inspect(l.current, func(n syntax.Node) bool {
+		if _, inner := n.(syntax.Stmt); inner && n != syntax.Node(l.current) {
+			return false
+		}
+		visit(n)
+		return true
+	})
+}
+
 func (l *lowerer) statement(s syntax.Stmt) *ir.Node {
 	switch s := s.(type) {
 	case *syntax.Pass:

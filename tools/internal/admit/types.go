@@ -340,7 +340,7 @@ func (l *lowerer) integer(n *ir.Node) *ir.Node {
 			}
 			return l.coerce(n, ir.Int, "this value")
 		}
-		return raise("TypeError")
+		return l.unconvertible()
 	})
 }
 

@@ -44,7 +44,8 @@ type unit struct {
 
 	imports  []*closure.Binding
 	mentions map[string][]*closure.Mention
-	renamed  map[string][]string // the other names that imports give to each name
+	defs     map[string][]*syntax.FunctionDef // lazily, by qualified name
+	renamed  map[string][]string              // the other names that imports give to each name
 }
 
 // global is a name of a module or class body.

@@ -123,21 +123,28 @@ func (l *lowerer) tested(fn *function, name string) *ir.Type {
 		if !ok || closure.Dotted(call.Func) != "isinstance" || len(call.Args) != 2 || closure.Dotted(call.Args[0]) != name {
 			return
 		}
-		classes := call.Args[1:]
-		if tuple, ok := call.Args[1].(*syntax.Tuple); ok {
-			classes = tuple.Elts
-		}
-		for _, e := range classes {
-			sh := l.shape(e)
-			if of := l.typeOperand(e); fn.takesSelf() && closure.Dotted(of) == fn.params[0].name {
-				sh = l.classShape(fn.class)
-			}
-			if t = ir.UnionOf(t, without(l.held(sh, nil), Unseen())); sh.typ == ir.Int {
-				t = ir.UnionOf(t, ir.Bool)
-			}
-		}
+		t = ir.UnionOf(t, l.passing(fn, call.Args[1]))
 	})
 	return t
+}
+
+// passing returns the modelled types whose values pass an isinstance test, in fn, for these classes.
+func (l *lowerer) passing(fn *function, classes syntax.Expr) *ir.Type {
+	if tuple, ok := classes.(*syntax.Tuple); ok {
+		t := ir.Never
+		for _, e := range tuple.Elts {
+			t = ir.UnionOf(t, l.passing(fn, e))
+		}
+		return t
+	}
+	sh := l.shape(classes)
+	if of := l.typeOperand(classes); fn.takesSelf() && closure.Dotted(of) == fn.params[0].name {
+		sh = l.classShape(fn.class)
+	}
+	if sh.typ == ir.Int {
+		return ir.UnionOf(ir.Int, ir.Bool)
+	}
+	return without(l.held(sh, nil), Unseen())
 }
 
 // unseenTest is a place where an unseen object is taken to be no instance of a class.
@@ -181,7 +188,7 @@ func (l *lowerer) isInstance(n *ir.Node, classes syntax.Expr) *ir.Node {
 		l.suppose("an object whose type is not modelled is no instance of " + syntax.Unparse(classes))
 		test := &unseenTest{why: l.refusal("unsupported-any", "test the parameter itself, in the function that has the contract",
 			"this value may be an object whose type is not modelled, so its class is not known")}
-		if stored.Op == ir.Load && l.param(stored.Var) != nil && l.tested(l.inst.fn, stored.Var.Name).Widens(stored.Type) {
+		if stored.Op == ir.Load && l.param(stored.Var) != nil && l.passing(l.inst.fn, classes).Widens(stored.Type) {
 			test.own = l.inst
 		}
 		l.needs.unseenTests = append(l.needs.unseenTests, test)
@@ -225,7 +232,7 @@ func (s *Session) doubtful(in *instance) (doubts []ir.Doubt) {
 		in.f.Params[i].Var.Type.Contains(func(t *ir.Type) bool {
 			if c := s.classes[t]; c != nil {
 				for _, a := range c.attributes {
-					if a.unmodelled != nil && a.unmodelled.Code != "missing-annotation" && (a.shape == nil || !sure(a.shape)) && (a.initial == nil || a.initial.Type != ir.None) {
+					if a.unmodelled != nil && a.unmodelled.Code != "missing-annotation" && (a.shape == nil || !sure(a.shape)) && !a.givenNone && (a.initial == nil || a.initial.Type != ir.None) {
 						add(&doubts, ir.Doubt{Name: c.name + "." + a.name, Type: ir.None})
 					}
 				}

@@ -598,3 +598,13 @@ class F:
 #@ verified
 def f(c: C, d: D, e: F) -> int:
     return c.x + c.y + c.p + c.z + d.m + e.m
+--- attributes_are_reset_together REFUTED result-type
+class C:
+    def __init__(self) -> None:
+        self.a = 1
+        self.b = 2
+    def close(self) -> None:
+        self.a, self.b = None, None
+#@ verified
+def f(c: C) -> int:
+    return c.b

@@ -324,3 +324,57 @@ def f(s: str) -> int:
     a, b = map(int, s.split(","))
     c, d = (int(p) for p in s.split(","))
     return a + b + c + d
+--- bounds_before_the_slice PROVED
+#@ ensures raised("ZeroDivisionError")
+def f() -> object:
+    try:
+        return 5[1 // 0:]
+    except TypeError:
+        return 1
+--- start_before_iterating INCONCLUSIVE type-mismatch
+#@ ensures raised("ZeroDivisionError")
+def f() -> object:
+    try:
+        return list(enumerate(None, 1 // 0))
+    except TypeError:
+        return 1
+--- second_iterable_before_the_first INCONCLUSIVE type-mismatch
+#@ ensures raised("ZeroDivisionError")
+def f() -> object:
+    try:
+        return list(zip(None, [1 // 0]))
+    except TypeError:
+        return 1
+--- iterable_before_the_count INCONCLUSIVE type-mismatch
+import heapq
+#@ ensures raised("ZeroDivisionError")
+def f() -> object:
+    try:
+        return heapq.nlargest(None, [1 // 0])
+    except TypeError:
+        return 1
+--- optional_list_is_summed REFUTED exception
+def g(xs: list[int] | None, n: int) -> int:
+    return sum(xs, 1 // n)
+#@ ensures raised("TypeError")
+def f() -> int:
+    return g(None, 0)
+--- optional_list_is_refuted REFUTED exception
+#@ verified
+def f(xs: list[int] | None, n: int) -> int:
+    return sum(xs, n + 1)
+--- all_bounds_before_any_check INCONCLUSIVE lazy-evaluation
+import itertools
+#@ ensures raised("ZeroDivisionError")
+def f() -> object:
+    try:
+        return list(itertools.islice([1], -1, 1 // 0))
+    except ValueError:
+        return 1
+--- keywords_before_the_pairs INCONCLUSIVE lazy-evaluation
+#@ ensures raised("ZeroDivisionError")
+def f() -> object:
+    try:
+        return dict([(1, 2, 3)], a=1 // 0)
+    except ValueError:
+        return 1

@@ -165,3 +165,51 @@ def f(n: int, x: Any) -> tuple[int, Any, list[Any]] | dict[float, int] | None:
     if n > 1:
         return {}
     return (n, n, [n]) if n else None
+--- callable_is_reset REFUTED postcondition
+from typing import Callable
+class C:
+    def __init__(self, g: Callable[[], int]) -> None:
+        self.g = g
+    def close(self) -> None:
+        self.g = None
+#@ ensures result
+def f(c: C) -> bool:
+    return c.g is not None
+--- callable_defaults_to_none REFUTED postcondition
+from typing import Callable
+class C:
+    def __init__(self, g: Callable[[], int], h: Callable[[], int] = None) -> None:
+        self.g = g
+        self.h = h
+#@ ensures result
+def f(c: C) -> bool:
+    return c.h is not None
+--- tested_through_builtins UNSUPPORTED unsupported-any
+import builtins
+class A:
+    pass
+class B(A):
+    pass
+#@ ensures result
+def f(x: object) -> bool:
+    return isinstance(x, B) or not builtins.isinstance(x, A)
+--- tested_only_in_a_stub UNSUPPORTED unsupported-any
+class A:
+    pass
+class B(A):
+    pass
+def f(x):
+    return isinstance(x, B)
+--- file tested_only_in_a_stub.contracts.pyi
+#@ ensures result == isinstance(x, A)
+def f(x: object) -> bool: ...
+--- none_is_hashable REFUTED postcondition
+from collections.abc import Hashable
+#@ ensures result
+def f(x: Hashable) -> bool:
+    return x is not None
+--- recursive_alias_of_none INCONCLUSIVE postcondition
+JSON = None | int | list["JSON"]
+#@ ensures result
+def f(x: JSON) -> bool:
+    return x is not None
