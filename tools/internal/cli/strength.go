@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
-	"sync/atomic"
 
 	"github.com/veripy/rules_veripy/tools/internal/admit"
 	"github.com/veripy/rules_veripy/tools/internal/ir"
 	"github.com/veripy/rules_veripy/tools/internal/pipeline"
+	"github.com/veripy/rules_veripy/tools/internal/prove"
 	"github.com/veripy/rules_veripy/tools/internal/replay"
 	"github.com/veripy/rules_veripy/tools/internal/report"
 	"github.com/veripy/rules_veripy/tools/internal/strength"
@@ -46,6 +45,11 @@ func setupStrength(flags *flagSet) runFunc {
 		options.Progress = progress.update
 		verifier := pipeline.NewVerifier(options)
 		defer verifier.Close()
+		provers := make([]*prove.Prover, options.Jobs)
+		for i := range provers {
+			provers[i] = pipeline.StartProver(z3, cfg)
+			defer provers[i].Close()
+		}
 		r := report.New("strength", cfg)
 		for _, p := range projects {
 			a := p.Admit(*selection)
@@ -53,28 +57,19 @@ func setupStrength(flags *flagSet) runFunc {
 			if err != nil {
 				return err
 			}
-			scores := slices.Repeat([]int{100}, len(verdicts))
-			var done atomic.Int64
-			err = pipeline.Parallel(ctx, len(verdicts), options.Jobs, func(ctx context.Context, _, i int) error {
-				e := a.Entries[i]
-				progress.update(int(done.Add(1)-1), len(verdicts), e.Name)
-				if !report.Passes(verdicts[i]) || e.Func.Origin != ir.User {
-					return nil
-				}
-				prover := pipeline.StartProver(z3, cfg)
-				defer prover.Close()
-				mutants, err := strength.Measure(ctx, a, e.Func, strength.Options{
-					Interpreter: replay.Interpreter{Path: python, Python: cfg.Python()}, Prover: prover, Readmit: readmitter(p, e),
-				})
-				verdicts[i].Diagnostics, scores[i] = append(verdicts[i].Diagnostics, describeMutants(e, mutants)...), strength.Score(mutants)
-				return err
-			})
-			if err != nil {
-				return err
-			}
 			for i, e := range a.Entries {
-				if scores[i] < int(*least) {
-					r.Errors = append(r.Errors, report.Errorf(&e.Pos, "weak-contract", "the contract of %s scores %d%%, under %d%%", e.Name, scores[i], *least))
+				if progress.update(i, len(verdicts), e.Name); !report.Passes(verdicts[i]) || e.Func.Origin != ir.User {
+					continue
+				}
+				mutants, err := strength.Measure(ctx, a, e.Func, strength.Options{
+					Interpreter: replay.Interpreter{Path: python, Python: cfg.Python()}, Provers: provers, Readmit: readmitter(p, e),
+				})
+				if err != nil {
+					return err
+				}
+				verdicts[i].Diagnostics = append(verdicts[i].Diagnostics, describeMutants(e, mutants)...)
+				if score := strength.Score(mutants); score < int(*least) {
+					r.Errors = append(r.Errors, report.Errorf(&e.Pos, "weak-contract", "the contract of %s scores %d%%, under %d%%", e.Name, score, *least))
 				}
 			}
 			r.Functions = append(r.Functions, verdicts...)

@@ -6,7 +6,6 @@
 package strength
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -47,7 +46,8 @@ type Mutant struct {
 // Options say how to measure.
 type Options struct {
 	Interpreter replay.Interpreter
-	Prover      *prove.Prover
+	// Provers has one for each mutant that is tried at a time. No fate depends on how many there are.
+	Provers []*prove.Prover
 	// Readmit admits the function again, with other contents for the file at path.
 	Readmit func(path string, text []byte) (*pipeline.Admission, error)
 }
@@ -88,17 +88,15 @@ func Measure(ctx context.Context, a *pipeline.Admission, f *ir.Func, opts Option
 		}
 		var mutants []*Mutant
 		for _, edit := range edits(def, f) {
-			m := &Mutant{Edit: edit, Fate: Refused}
-			changed, err := opts.Readmit(file.Path, edit.apply(tree))
-			if err == nil {
-				err = (&trial{Options: opts, original: f, before: original}).run(ctx, changed, m)
-			}
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return nil, err
-			}
-			mutants = append(mutants, m)
+			mutants = append(mutants, &Mutant{Edit: edit, Fate: Refused})
 		}
-		return mutants, nil
+		return mutants, pipeline.Parallel(ctx, len(mutants), len(opts.Provers), func(ctx context.Context, worker, i int) error {
+			changed, err := opts.Readmit(file.Path, mutants[i].apply(tree))
+			if err != nil {
+				return err
+			}
+			return (&trial{Options: opts, prover: opts.Provers[worker], original: f, before: original}).run(ctx, changed, mutants[i])
+		})
 	}
 	return nil, nil
 }
@@ -106,6 +104,7 @@ func Measure(ctx context.Context, a *pipeline.Admission, f *ir.Func, opts Option
 // trial decides the fate of one mutant.
 type trial struct {
 	Options
+	prover           *prove.Prover
 	original, mutant *ir.Func
 	before, after    *replay.Subject
 }
@@ -122,7 +121,7 @@ func (t *trial) run(ctx context.Context, changed *pipeline.Admission, m *Mutant)
 	if m.Fate, m.Difference, err = t.decide(ctx); err != nil || m.Fate != Survived {
 		return err
 	}
-	proof, err := t.Prover.Prove(ctx, prove.Request{Program: changed.Program, Func: t.mutant, NoSearch: true, Hurry: true})
+	proof, err := t.prover.Prove(ctx, prove.Request{Program: changed.Program, Func: t.mutant, NoSearch: true, Hurry: true})
 	m.Proved = err == nil && proof.Proved()
 	return err
 }
@@ -161,7 +160,7 @@ func (t *trial) decide(ctx context.Context) (Fate, *replay.Difference, error) {
 
 func (t *trial) find(ctx context.Context, judge func(eval.Input, eval.Options) witness.Finding) (calls []string) {
 	problem := witness.Problem{Python: t.Interpreter.Python, Func: t.mutant, Others: []*ir.Func{t.original}, Judge: judge}
-	for _, c := range witness.Find(ctx, problem, t.Prover.Solver, effort) {
+	for _, c := range witness.Find(ctx, problem, t.prover.Solver, effort) {
 		calls = append(calls, c.Call)
 	}
 	return calls
