@@ -234,3 +234,19 @@ func TestCertificatesAgreeWithZ3(t *testing.T) {
 		}
 	}
 }
+
+// By cases, the certificate would be too long.
+func TestARunOfBranchesNeedsNoCases(t *testing.T) {
+	t.Parallel()
+	b := logic.NewBuilder()
+	sum := b.Small(0)
+	for i := range 60 {
+		sum = b.Add(sum, b.Ite(b.Fresh("c", b.Bool), b.Small(i%2*5-1), b.Small(i%3)))
+	}
+	th, found := certified(given(b, b.InRange(b.Small(-30), sum, b.Small(151))), plenty)
+	if !found {
+		t.Fatal("no certificate")
+	} else if err := judged(t, []theorem{th})[0]; err != nil {
+		t.Fatalf("%.600v", err)
+	}
+}

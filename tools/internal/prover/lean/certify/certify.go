@@ -36,13 +36,13 @@ type Hypothesis struct{ Formula, Proof *logic.Term }
 // Certificate holds the arguments of Checker.refuted.
 type Certificate struct {
 	Base, Table, Steps *big.Int
-	Root         int
-	Ints, Props  []*logic.Term // the atoms, by number
-	Proof        *logic.Term   // of the conjunction of the hypotheses that are used
+	Root               int
+	Ints, Props        []*logic.Term // the atoms, by number
+	Proof              *logic.Term   // of the conjunction of the hypotheses that are used
 }
 
 // Refute returns a certificate that the hypotheses contradict each other, or nil
-// if it finds none in that much work. A unit of work is about a microsecond.
+// if it finds none in that much work. A unit of work is some tenths of a microsecond.
 func (s *Shaper) Refute(hypotheses []Hypothesis, work int) *Certificate {
 	var best *encoder
 	// The search finds a shorter proof once it is given only what the last one used.
@@ -53,7 +53,7 @@ func (s *Shaper) Refute(hypotheses []Hypothesis, work int) *Certificate {
 			break
 		}
 		next := search.encode(conflict)
-		if best != nil && next.cost() >= best.cost() {
+		if next == nil || best != nil && next.cost() >= best.cost() {
 			break
 		}
 		best, hypotheses, work = next, next.hypotheses, search.work

@@ -78,12 +78,17 @@ type encoder struct {
 	nodes   []node
 	ids     map[term]int
 	weights map[term]*big.Int
+	links   int
 	steps   int
 }
 
 // cost estimates how long Lean takes, in steps of the checker.
 func (e *encoder) cost() int { return e.steps + 2*len(e.nodes) + 10*len(e.hypotheses) }
 
+// maxLinks is the most resolutions in a certificate. The kernel takes a minute and gigabytes for that many.
+const maxLinks = 15_000
+
+// encode returns nil if the refutation is too long.
 func (s *solver) encode(conflict *clause) *encoder {
 	e := &encoder{solver: s, nogoods: map[*clause]*big.Int{}, uses: map[*clause]int{}, kept: map[*clause]int{}, ids: map[term]int{}, weights: map[term]*big.Int{}}
 	e.nodes, e.Ints, e.Base = []node{{}}, []term{s.b.Small(1)}, big.NewInt(2)
@@ -104,7 +109,9 @@ func (s *solver) encode(conflict *clause) *encoder {
 	root := s.conjunction(append(e.hypotheses, e.hypotheses[:max(0, 2-len(e.hypotheses))]...))
 	e.Root, e.Proof = e.formula(root.Formula)/2, root.Proof
 
-	e.count(last)
+	if e.count(last); e.links > maxLinks {
+		return nil
+	}
 	var shared []*big.Int
 	for _, c := range e.order {
 		if e.uses[c] > 1 && (c.rule == addUp || c.rule == chain) {
@@ -169,7 +176,7 @@ func (e *encoder) count(c *clause) {
 	for _, next := range c.links {
 		e.count(next.reason)
 	}
-	e.order = append(e.order, c)
+	e.order, e.links = append(e.order, c), e.links+len(c.links)
 }
 
 func prefixed(field int, bits uint, rest *big.Int) *big.Int {

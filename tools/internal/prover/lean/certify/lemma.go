@@ -56,6 +56,9 @@ func (s *solver) introduce(t term) {
 	case t.Name == choose:
 		s.conclude(unless{s.Not(t.Args[0]), t, t.Args[1], s.Proof("choose_first", t.Args...)})
 		s.conclude(unless{t.Args[0], t, t.Args[2], s.Proof("choose_second", t.Args...)})
+		if t.Sort == b.Int {
+			s.between(t)
+		}
 	case t.Op == logic.Times:
 		s.multiplyOut(t)
 	case t.Name == quotient:
@@ -80,6 +83,20 @@ func (s *solver) introduce(t term) {
 	case kind == logic.IntSort:
 		s.form(t)
 	}
+}
+
+// between states the bounds of a choice between constants, so that a sum of many needs no cases.
+func (s *solver) between(t term) {
+	b, x, y := s.b, t.Args[1], t.Args[2]
+	if len(s.form(x).entries)+len(s.form(y).entries) > 0 {
+		return
+	}
+	name := "choose_rising"
+	if s.form(x).constant.Cmp(s.form(y).constant) > 0 {
+		name, x, y = "choose_falling", y, x
+	}
+	bounds := s.And(b.Apply(atMost, b.Bool, x, t), b.Apply(atMost, b.Bool, t, y))
+	s.state(Hypothesis{s.Or(s.Not(b.Apply(atMost, b.Bool, x, y)), bounds), s.Proof(name, t.Args...)})
 }
 
 // unpair states that t, if it is a pair or the unit, is made of its fields. Few proofs need that.

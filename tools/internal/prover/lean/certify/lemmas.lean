@@ -42,6 +42,14 @@ theorem choose_first {T : Type} (c : Prop) (x y : T) : Or (Not c) (Eq (choose c 
 
 theorem choose_second {T : Type} (c : Prop) (x y : T) : Or c (Eq (choose c x y) y) := (Classical.em c).imp_right fun h => if_neg h
 
+theorem choose_rising (c : Prop) (x y : Int) : Or (Not (Int.le x y)) (And (Int.le x (choose c x y)) (Int.le (choose c x y) y)) :=
+  implies fun h => (Classical.propDecidable c).casesOn (motive := fun d => And (Int.le x (@ite Int c d x y)) (Int.le (@ite Int c d x y) y))
+    (fun _ => And.intro h (Int.le_refl y)) fun _ => And.intro (Int.le_refl x) h
+
+theorem choose_falling (c : Prop) (x y : Int) : Or (Not (Int.le y x)) (And (Int.le y (choose c x y)) (Int.le (choose c x y) x)) :=
+  implies fun h => (Classical.propDecidable c).casesOn (motive := fun d => And (Int.le y (@ite Int c d x y)) (Int.le (@ite Int c d x y) x))
+    (fun _ => And.intro (Int.le_refl y) h) fun _ => And.intro h (Int.le_refl x)
+
 theorem quotient_bounds (a : Int) (n : Nat) :
     And (Int.le (Int.mul (Int.ofNat n.succ) (Int.ediv a (Int.ofNat n.succ))) a)
       (Int.le a (Int.add (Int.mul (Int.ofNat n.succ) (Int.ediv a (Int.ofNat n.succ))) (Int.ofNat n))) :=

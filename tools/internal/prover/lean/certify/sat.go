@@ -292,7 +292,7 @@ func (s *solver) learn(conflict *clause) {
 
 // unsatisfied returns the best way to satisfy a disjunction that holds, if one needs it.
 func (s *solver) unsatisfied() (best literal, found bool) {
-	s.work -= len(s.trail) / 16
+	s.work -= len(s.trail) / 4
 	for _, l := range s.trail {
 		v := s.of(l)
 		if v.parts == nil || l == v.whole || slices.ContainsFunc(v.parts, func(p literal) bool { return s.holds(p.not()) }) {
