@@ -407,10 +407,71 @@ func (l *lowerer) typeAttribute(c *class, a *attribute, inInit, anywhere []selfS
 		panic(l.refusal("missing-annotation", "annotate it, as in `self.items: list[int] = []`", "the type of the attribute `%s` does not follow from its first value", a.name))
 	}
 	for _, store := range anywhere { // with no annotation to forbid it, a method may reset it, as to None
-		if t := literalType([]selfStore{store}); annotated == nil && t != nil {
+		switch t := literalType([]selfStore{store}); {
+		case annotated != nil:
+		case t != nil:
 			a.typ, a.givenNone = join(a.typ, t), a.givenNone || t == ir.None
+		case store.showsNone():
+			a.typ, a.givenNone = join(a.typ, ir.None), true
+		case ir.Int.Widens(a.typ) && store.showsFloat():
+			a.typ = join(a.typ, ir.Float)
 		}
 	}
+}
+
+// parameter returns the parameter of the method that e names, if it is never rebound; or nil.
+func (s selfStore) parameter(e syntax.Expr) *syntax.Arg {
+	for _, p := range s.in.Args.All() {
+		if p.Arg == closure.Dotted(e) && closure.Locals(s.in)[p.Arg] == 1 {
+			return p
+		}
+	}
+	return nil
+}
+
+// showsNone reports whether the store copies an optional parameter that the method never tests.
+func (s selfStore) showsNone() bool {
+	p := s.parameter(s.value)
+	if p == nil || p.Annotation == nil {
+		return false
+	}
+	uses := 0
+	syntax.Walk(s.in, func(n syntax.Node) {
+		if name, ok := n.(*syntax.Name); ok && name.ID == p.Arg {
+			uses++
+		}
+	})
+	text := strings.Trim(syntax.Unparse(p.Annotation), `'"`)
+	return uses == 1 && (strings.HasSuffix(text, "| None") || strings.HasPrefix(text, "None |") ||
+		strings.HasPrefix(strings.TrimPrefix(text, "typing."), "Optional["))
+}
+
+// showsFloat reports whether the text of the store shows that it may make a number a float, as `self.total /= 2` does.
+func (s selfStore) showsFloat() bool {
+	var shows func(e syntax.Expr) bool
+	shows = func(e syntax.Expr) bool {
+		switch e := e.(type) {
+		case *syntax.Constant:
+			_, ok := e.Value.(float64)
+			return ok
+		case *syntax.Name:
+			p := s.parameter(e)
+			return p != nil && closure.Dotted(p.Annotation) == "float"
+		case *syntax.Call:
+			return closure.Dotted(e.Func) == "float"
+		case *syntax.UnaryOp:
+			return e.Op != syntax.Not && shows(e.Operand)
+		case *syntax.BinOp:
+			return e.Op == syntax.Div || shows(e.Left) || shows(e.Right)
+		case *syntax.IfExp:
+			return shows(e.Body) || shows(e.Orelse)
+		}
+		return false
+	}
+	if update, ok := s.stmt.(*syntax.AugAssign); ok {
+		return update.Op == syntax.Div || shows(update.Value)
+	}
+	return shows(s.value)
 }
 
 // copiedParameter returns p if the one store is `self.x = p`.

@@ -608,3 +608,53 @@ class C:
 #@ verified
 def f(c: C) -> int:
     return c.b
+--- method_adds_a_float REFUTED postcondition
+class C:
+    def __init__(self) -> None:
+        self.total = 0
+    def add(self, x: float) -> None:
+        self.total += x
+#@ ensures result
+def f(c: C) -> bool:
+    return c.total <= 0 or c.total >= 1
+--- method_divides_an_attribute REFUTED postcondition
+class C:
+    def __init__(self, n: int) -> None:
+        self.n = n
+    def halve(self) -> None:
+        self.n /= 2
+#@ ensures result
+def f(c: C) -> bool:
+    return isinstance(c.n, int)
+--- method_stores_an_optional REFUTED postcondition
+class C:
+    def __init__(self) -> None:
+        self.n = 0
+    def set(self, n: int | None) -> None:
+        self.n = n
+#@ ensures result
+def f(c: C) -> bool:
+    return c.n is not None
+--- method_rounds_what_it_stores PROVED
+class C:
+    def __init__(self, n: int) -> None:
+        self.n = n
+    def scale(self, k: float) -> None:
+        self.n = int(self.n * k / 2)
+        self.n += k > 0.5
+        a, self.n = divmod(self.n, 2)
+    def other(self, n) -> None:
+        self.n = n
+#@ ensures result
+def f(c: C) -> bool:
+    return isinstance(c.n, int)
+--- method_tests_what_it_stores PROVED
+class C:
+    def __init__(self) -> None:
+        self.n = 0
+    def set(self, n: int | None) -> None:
+        if n is not None:
+            self.n = n
+#@ ensures result
+def f(c: C) -> bool:
+    return c.n is not None
