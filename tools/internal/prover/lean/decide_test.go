@@ -208,7 +208,7 @@ func TestCertificatesAgreeWithZ3(t *testing.T) {
 		var facts []*logic.Term
 		for refuted := false; !refuted; {
 			goal := g.term(g.Bool, 3)
-			if g.Rand.IntN(2) == 0 {
+			if g.IntN(2) == 0 {
 				goal = g.Not(goal)
 			}
 			proves := func(effort prover.Effort) bool {

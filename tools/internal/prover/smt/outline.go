@@ -2,7 +2,7 @@ package smt
 
 // This file has Z3 find the outline of a proof, for a checker that is poor at
 // choosing instances of quantifiers. Nothing here is trusted: a wrong outline
-// only makes the checker fail.
+// only makes the checker fail, and a fact that the goal may not use is dropped.
 //
 // Each quantifier inside a formula is replaced by a predicate of its free
 // variables, and two axioms tie them together: the predicate implies the body
@@ -12,6 +12,7 @@ package smt
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -174,6 +175,7 @@ type outliner struct {
 	*Lifter
 	tied     map[signed]bool // whose axioms are in scope
 	axioms   []axiom         // by the number in their names
+	reaches  []reach         // of each axiom
 	asked    []asked
 	meanings map[string]*logic.Term // for each function in the script, a term that applies it
 	types    map[string]*logic.Sort
@@ -189,6 +191,9 @@ type axiom struct {
 	Use
 	vars []*logic.Term
 }
+
+// reach holds the goals that may use an axiom: from first up to end, by their order of asking.
+type reach struct{ first, end int }
 
 type asked struct {
 	id   int
@@ -271,10 +276,8 @@ func (o *outliner) tie(t *logic.Term, holds bool) {
 	if o.tied[key] {
 		return
 	}
-	if o.tied[key] = true; len(o.scopes) > 0 {
-		last := &o.scopes[len(o.scopes)-1]
-		*last = append(*last, func() { delete(o.tied, key) })
-	}
+	o.tied[key] = true
+	o.onClose(func() { delete(o.tied, key) })
 	for i, a := range t.Args {
 		switch {
 		case t.Op == logic.Not:
@@ -310,8 +313,10 @@ func (o *outliner) tie(t *logic.Term, holds bool) {
 // assert names an assertion by its number: as a member of unsatisfiable cores if
 // it has no variables, and otherwise as a quantifier.
 func (o *outliner) assert(a axiom, body *logic.Term, triggers [][]*logic.Term) {
-	name := "a" + strconv.Itoa(len(o.axioms))
-	a.says = body
+	n := len(o.axioms)
+	name := "a" + strconv.Itoa(n)
+	a.says, o.reaches = body, append(o.reaches, reach{len(o.asked), math.MaxInt})
+	o.onClose(func() { o.reaches[n].end = len(o.asked) })
 	if o.axioms = append(o.axioms, a); len(a.vars) == 0 {
 		o.command("assert", list("!", o.print(body), ":named", name))
 		return

@@ -74,7 +74,7 @@ func (o *outliner) read(refutations []*refutation) map[int]*Outline {
 		if refutations[i] == nil {
 			continue
 		}
-		r := proofReader{outliner: o, named: map[string]*form{}, terms: map[*form]*logic.Term{}, seen: map[string]bool{}}
+		r := proofReader{outliner: o, goal: i, named: map[string]*form{}, terms: map[*form]*logic.Term{}, seen: map[string]bool{}}
 		for _, name := range refutations[i].core {
 			r.add(name, nil)
 		}
@@ -87,6 +87,7 @@ func (o *outliner) read(refutations []*refutation) map[int]*Outline {
 // proofReader collects the instances in one proof. It drops any that it cannot read.
 type proofReader struct {
 	*outliner
+	goal  int
 	named map[string]*form // by let; Z3 gives a name to only one term
 	terms map[*form]*logic.Term
 	seen  map[string]bool
@@ -140,7 +141,7 @@ func (r *proofReader) scan(f *form) {
 // add records the axiom of that name, at the values given for its variables.
 func (r *proofReader) add(name string, bound map[string]*logic.Term) {
 	n, err := strconv.Atoi(strings.TrimPrefix(name, "a"))
-	if err != nil || n >= len(r.axioms) {
+	if err != nil || n < 0 || n >= len(r.axioms) || r.goal < r.reaches[n].first || r.goal >= r.reaches[n].end {
 		return
 	}
 	a := r.axioms[n]

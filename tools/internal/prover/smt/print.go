@@ -85,10 +85,15 @@ func (p *printer) scoped(body func()) {
 // remember sets m[key] until the current scope ends.
 func remember[K comparable](p *printer, m map[K]string, key K, text string) string {
 	m[key] = text
-	if n := len(p.scopes); n > 0 {
-		p.scopes[n-1] = append(p.scopes[n-1], func() { delete(m, key) })
-	}
+	p.onClose(func() { delete(m, key) })
 	return text
+}
+
+// onClose has f run when the current scope ends, if there is one.
+func (p *printer) onClose(f func()) {
+	if n := len(p.scopes); n > 0 {
+		p.scopes[n-1] = append(p.scopes[n-1], f)
+	}
 }
 
 func (p *printer) command(parts ...string) { p.out.WriteString(list(parts...) + "\n") }
