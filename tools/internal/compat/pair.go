@@ -43,6 +43,7 @@ type pair struct {
 	// open is what the most promising attempt at a proof left.
 	open     []*pb.Diagnostic
 	searched bool
+	strayed  bool // the latest attempt did not show that the versions take the same steps
 	endless  bool // the latest attempt lacked only the termination of a loop with no partner
 }
 
@@ -242,6 +243,8 @@ func (p *pair) glance(ctx context.Context, c *product.Case, twins [][2]*ir.Func)
 		}
 		if proved, err = p.discharge(ctx, candidate, true); proved || err != nil || attempts == maxAttempts || p.endless {
 			break
+		} else if candidate.Lopsided && p.strayed {
+			return nil, false, nil // every product has that step
 		}
 	}
 	return first, proved, err

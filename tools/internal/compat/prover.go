@@ -96,6 +96,7 @@ func (p *pair) attempt(ctx context.Context, prog *ir.Program, f *ir.Func, hints 
 	if !hints.Rough {
 		p.keepOpen(open)
 	}
+	p.strayed = slices.ContainsFunc(open, func(d *pb.Diagnostic) bool { return d.Code == product.CodeSteps })
 	p.endless = !hints.Rough && len(hints.Lockstep) == 0 && len(open) > 0 && f == hints.Func &&
 		!slices.ContainsFunc(open, func(d *pb.Diagnostic) bool { return d.Code != vc.Termination })
 	if !result.Proved() && (hurry || p.prover.isZ3()) {

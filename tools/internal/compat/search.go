@@ -162,9 +162,9 @@ func (p *pair) try(candidate *product.Product) (inStep bool, relations int) {
 }
 
 // doomed reports whether a run shows that candidate cannot be proved, and keeps why.
-// It looks only where there are loops, for which a failing search for invariants is slow.
+// It looks only where that is likely, or where there are loops, for which a failing search for invariants is slow.
 func (p *pair) doomed(candidate *product.Product) bool {
-	if !candidate.Func.Body.Has(ir.While, ir.For) {
+	if !candidate.Lopsided && !candidate.Func.Body.Has(ir.While, ir.For) {
 		return false
 	}
 	at := p.stuckAt(candidate.Func, func(string) bool { return true }, nil)

@@ -34,7 +34,7 @@ func (l *Linker) Products(c *Case, twins [][2]*ir.Func, try Trial) iter.Seq[*Pro
 			if apart.shapes == [2]string{} {
 				inStep = []*Product{apart}
 			}
-			if len(inStep) > 0 && !yield(inStep[0]) {
+			if len(inStep) > 0 && !apart.Lopsided && !yield(inStep[0]) {
 				return
 			}
 		}

@@ -88,6 +88,8 @@ type Product struct {
 	Needs []*ir.Func
 	// Rough is set if built-ins are left uninterpreted, so that what it leaves open says little.
 	Rough bool
+	// Lopsided is set if a version has a step that the other lacks.
+	Lopsided bool
 
 	sites    [2][]*ir.Node // what could be expanded
 	shapes   [2]string     // how the loops nest

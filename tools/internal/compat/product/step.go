@@ -245,7 +245,20 @@ func (b *builder) unknownClasses() []*ir.Class {
 	return classes
 }
 
+// unmodelled returns the call n as a step. One that the other version cannot take must not be
+// reached, and saying so at once spares the search for a proof that their histories agree.
 func (sc *scope) unmodelled(n *ir.Node) *ir.Node {
+	others := Reached(sc.c.Funcs[1-sc.index])
+	if !slices.ContainsFunc(others, func(g *ir.Func) bool { return g.Body == nil && sc.Key(g) == sc.Key(n.Func) }) {
+		why := "only one version calls " + n.Func.Name + " in this way, and it is not modelled"
+		if slices.ContainsFunc(others, func(g *ir.Func) bool { return g.ID == n.Func.ID }) {
+			why = n.Func.Name + " is not modelled, and it or something that it uses has changed"
+		}
+		stuck := ir.NewStuck(CodeSteps, why)
+		stuck.Pos, sc.Lopsided = n.Pos, true
+		// It stays a branch, so that the code after it keeps its types.
+		return ir.NewBlock(when(ir.NewBool(true), stuck), sc.step(n, sc.stepOf(sc.Key(n.Func), n.Func), nil))
+	}
 	return sc.step(n, sc.stepOf(sc.Key(n.Func), n.Func), nil)
 }
 
