@@ -84,6 +84,7 @@ func (g *generator) unfolds(f *ir.Func) bool {
 
 // everywhere states the facts of a deterministic call under its requires
 // alone, so that they serve every path and every quantifier that makes the call.
+// It returns what holds if the call returns, or nil if that rests on where it is made.
 func (g *generator) everywhere(end ending, unfold bool) term {
 	saved, st, steps := g.context, g.st, g.steps
 	g.st, g.steps = state{pc: &path{all: g.True}, env: slices.Clone(st.env)}, nil
@@ -102,7 +103,9 @@ func (g *generator) everywhere(end ending, unfold bool) term {
 		}
 		steps = append(steps, s)
 	}
-	g.context, g.st, g.steps = saved, st, steps
+	if g.context, g.st, g.steps = saved, st, steps; loops {
+		return nil
+	}
 	return promise
 }
 
