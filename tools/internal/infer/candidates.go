@@ -70,10 +70,17 @@ func (g *Guesser) candidates(sites []vc.Site) map[*ir.Loop][]*guess {
 			k := key(c.clause.Expr)
 			again := written[k]
 			written[k] = true
-			return again
+			return again || l.runsItself(c)
 		})
 	}
 	return out
+}
+
+// runsItself reports whether stating c would run l again, and so state c again without end.
+func (l *loop) runsItself(c *guess) bool {
+	return c != nil && (l.runsItself(c.weaker) || c.clause.Expr.Any(func(n *ir.Node) bool {
+		return n.Op == ir.Call && !n.Func.ByContract() && n.Func.Cycle == "" && slices.Contains(inlined(n.Func), l.fn)
+	}))
 }
 
 // onlyGiven reports whether l runs two versions in step, and this is the extra

@@ -243,3 +243,18 @@ def invariant_out_of_reach(n: int) -> int:
     for i in range(n):
         a, b = a + b, b + (i % 3) * (i % 2)
     return a
+
+
+def doubled_flag(n: int, k: int) -> int:
+    c = 1 if n > 1000 else 0
+    j = 0
+    while j < k:
+        c = c + c
+        j += 1
+    return c
+
+
+# open: postcondition
+#@ ensures result == (doubled_flag(n, 3) == 0)
+def contract_runs_the_loop(n: int) -> bool:
+    return n <= 1000
