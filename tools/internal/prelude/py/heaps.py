@@ -105,6 +105,18 @@ def sunk(xs: list[C], top: int, at: int) -> list[C]:
     return sunk(swapped(xs, at, child), top, child)
 
 
+# @ requires orderable(xs) and same_elements(xs, ys)
+# @ ensures orderable(ys)
+def elements_stay_orderable(xs: list[C], ys: list[C]) -> None:
+    pass
+
+
+# @ requires same_elements(xs, ys) and same_elements(ys, zs)
+# @ ensures same_elements(xs, zs)
+def elements_carry_over(xs: list[C], ys: list[C], zs: list[C]) -> None:
+    pass
+
+
 # @ requires 0 <= top < len(xs)
 # @ ensures is_heap(xs, top + 1) ==> edges_hold(xs, top, top, top) and bridged(xs, top, top)
 def heap_has_new_top(xs: list[C], top: int) -> None:
@@ -119,7 +131,11 @@ def heaped(xs: list[C], n: int) -> list[C]:
     if n == 0:
         return list(xs)
     # @ proof heap_has_new_top(xs, n - 1)
-    return heaped(sunk(xs, n - 1, n - 1), n - 1)
+    lower = sunk(xs, n - 1, n - 1)
+    # @ proof elements_stay_orderable(xs, lower)
+    out = heaped(lower, n - 1)
+    # @ proof elements_carry_over(xs, lower, out)
+    return out
 
 
 # @ requires orderable(xs) and 0 <= n <= len(xs)
