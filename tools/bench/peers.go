@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -73,6 +75,11 @@ func backends(b *bench) {
 		c := b.race(b.tool("verify", file), b.tool("verify", "--backend", "cvc5", file), b.tool("verify", "--backend", "lean", file), empty)
 		row(label, c[0], c[1], c[2], c[3], ratio(c[2], c[3]))
 	})
+	fmt.Println()
+	costs, base := b.eachInferred(empty, "--backend", "lean")
+	quick := slices.DeleteFunc(slices.Clone(costs), func(c cost) bool { return c.time >= 3*base.time })
+	header("Inferred loops on Lean", "Median / empty file", "Slowest / empty file", "Under 3")
+	row(len(costs), ratio(median(costs), base), ratio(costs[len(costs)-1], base), len(quick))
 }
 
 // stdlib compares admission with CPython's parser, on its standard library.
@@ -91,20 +98,31 @@ func stdlib(b *bench) {
 	row(c[0], c[1], ratio(c[1], c[0]))
 }
 
-// inference compares functions with no invariant against one with them written.
-func inference(b *bench) {
+// eachInferred races each function that has no invariant against another command.
+// It returns their costs in order, and the median of the other's.
+func (b *bench) eachInferred(other command, flags ...string) (costs []cost, base cost) {
 	const file = "tools/internal/prove/testdata/inference.py"
 	text, err := os.ReadFile(file)
 	must(err)
-	written := b.tool("verify", b.write("m.py", source(".py", 0, 1)))
 	few := *b
 	few.runs = 3
-	var inferred, base []cost
+	var others []cost
 	for _, name := range regexp.MustCompile(`(?m)^def (\w+)`).FindAllStringSubmatch(string(text), -1) {
-		c := few.race(b.tool("verify", "--function", name[1], file), written)
-		inferred, base = append(inferred, c[0]), append(base, c[1])
+		verify := b.tool(slices.Concat([]string{"verify", "--function", name[1], file}, flags)...)
+		if exec.Command(verify.args[0], verify.args[1:]...).Run() != nil {
+			fmt.Printf("%s is not proved, and is left out.\n\n", name[1])
+			continue
+		}
+		c := few.race(verify, other)
+		costs, others = append(costs, c[0]), append(others, c[1])
 	}
+	median(costs) // sorts them
+	return costs, median(others)
+}
+
+// inference compares functions with no invariant against one with them written.
+func inference(b *bench) {
+	costs, base := b.eachInferred(b.tool("verify", b.write("m.py", source(".py", 0, 1))))
 	header("Functions", "Median", "Slowest", "One with written invariants", "Ratio of medians")
-	middle := median(inferred)
-	row(fmt.Sprint(len(inferred)), middle, inferred[len(inferred)-1], median(base), ratio(middle, median(base)))
+	row(len(costs), median(costs), costs[len(costs)-1], base, ratio(median(costs), base))
 }

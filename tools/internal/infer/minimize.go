@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
+	"github.com/veripy/rules_veripy/tools/internal/logic"
 	"github.com/veripy/rules_veripy/tools/internal/prover"
 	"github.com/veripy/rules_veripy/tools/internal/vc"
 )
@@ -53,18 +54,23 @@ func (g *Guesser) without(ctx context.Context, hints vc.Hints, unwanted []*ir.Cl
 		for loop, clauses := range hints.Invariants {
 			hints.Invariants[loop] = slices.DeleteFunc(slices.Clone(clauses), func(c *ir.Clause) bool { return slices.Contains(unwanted, c) })
 		}
-		fewer, err := g.check(ctx, hints, prover.Glance, func(*vc.Obligation) bool { return true })
+		// The function's own goals go first, since most attempts end there.
+		own := func(ob *vc.Obligation) bool { return !holds(hints, ob.Clause) }
+		fewer, err := g.check(ctx, hints, prover.Glance, own)
+		if err != nil || fewer.any(own) {
+			return nil, err
+		}
+		q := fewer.Conditions.Query
+		outcomes, err := g.backend.Prove(ctx, q, logic.Select(q.Steps, func(id int) bool { return !fewer.Outcomes[id].Proved }), prover.Glance)
 		if err != nil {
 			return nil, err
 		}
+		maps.Copy(fewer.Outcomes, outcomes)
 		unwanted = nil
 		for id, ob := range fewer.Conditions.Obligations {
-			if fewer.Outcomes[id].Proved {
-				continue
-			} else if !holds(hints, ob.Clause) {
-				return nil, nil
+			if !fewer.Outcomes[id].Proved {
+				unwanted = append(unwanted, ob.Clause)
 			}
-			unwanted = append(unwanted, ob.Clause)
 		}
 		if unwanted == nil {
 			return fewer, nil
