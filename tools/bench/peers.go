@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -76,7 +75,7 @@ func backends(b *bench) {
 		row(label, c[0], c[1], c[2], c[3], ratio(c[2], c[3]))
 	})
 	fmt.Println()
-	costs, base := b.eachInferred(empty, "--backend", "lean")
+	costs, base := b.eachInferred(empty, "lean", "root_by_halving")
 	quick := slices.DeleteFunc(slices.Clone(costs), func(c cost) bool { return c.time >= 3*base.time })
 	header("Inferred loops on Lean", "Median / empty file", "Slowest / empty file", "Under 3")
 	row(len(costs), ratio(median(costs), base), ratio(costs[len(costs)-1], base), len(quick))
@@ -98,9 +97,9 @@ func stdlib(b *bench) {
 	row(c[0], c[1], ratio(c[1], c[0]))
 }
 
-// eachInferred races each function that has no invariant against another command.
-// It returns their costs in order, and the median of the other's.
-func (b *bench) eachInferred(other command, flags ...string) (costs []cost, base cost) {
+// eachInferred races each function that has no invariant, but those that the back end
+// leaves open, against another command. It returns their costs in order, and the median of the other's.
+func (b *bench) eachInferred(other command, backend string, open ...string) (costs []cost, base cost) {
 	const file = "tools/internal/prove/testdata/inference.py"
 	text, err := os.ReadFile(file)
 	must(err)
@@ -108,12 +107,10 @@ func (b *bench) eachInferred(other command, flags ...string) (costs []cost, base
 	few.runs = 3
 	var others []cost
 	for _, name := range regexp.MustCompile(`(?m)^def (\w+)`).FindAllStringSubmatch(string(text), -1) {
-		verify := b.tool(slices.Concat([]string{"verify", "--function", name[1], file}, flags)...)
-		if exec.Command(verify.args[0], verify.args[1:]...).Run() != nil {
-			fmt.Printf("%s is not proved, and is left out.\n\n", name[1])
+		if slices.Contains(open, name[1]) {
 			continue
 		}
-		c := few.race(verify, other)
+		c := few.race(b.tool("verify", "--backend", backend, "--function", name[1], file), other)
 		costs, others = append(costs, c[0]), append(others, c[1])
 	}
 	median(costs) // sorts them
@@ -122,7 +119,7 @@ func (b *bench) eachInferred(other command, flags ...string) (costs []cost, base
 
 // inference compares functions with no invariant against one with them written.
 func inference(b *bench) {
-	costs, base := b.eachInferred(b.tool("verify", b.write("m.py", source(".py", 0, 1))))
+	costs, base := b.eachInferred(b.tool("verify", b.write("m.py", source(".py", 0, 1))), "z3")
 	header("Functions", "Median", "Slowest", "One with written invariants", "Ratio of medians")
 	row(len(costs), median(costs), costs[len(costs)-1], base, ratio(median(costs), base))
 }
