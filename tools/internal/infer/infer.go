@@ -123,6 +123,16 @@ func (g *Guesser) check(ctx context.Context, hints vc.Hints, effort prover.Effor
 	return &Found{hints, c, outcomes}, err
 }
 
+// glance tries the wanted obligations of found that are still open.
+func (g *Guesser) glance(ctx context.Context, found *Found, wanted func(*vc.Obligation) bool) error {
+	q := found.Conditions.Query
+	outcomes, err := g.backend.Prove(ctx, q, logic.Select(q.Steps, func(id int) bool {
+		return wanted(found.Conditions.Obligations[id]) && !found.Outcomes[id].Proved
+	}), prover.Glance)
+	maps.Copy(found.Outcomes, outcomes)
+	return err
+}
+
 // houdini keeps the largest subset of the candidates that is inductive.
 func (g *Guesser) houdini(ctx context.Context, candidates map[*ir.Loop][]*guess) (*Found, error) {
 	for {
@@ -186,14 +196,10 @@ func (g *Guesser) insist(ctx context.Context, found *Found) error {
 // measures tries further measures for the loops and the recursion that need them.
 func (g *Guesser) measures(ctx context.Context, found *Found) (*Found, error) {
 	isMeasure := func(ob *vc.Obligation) bool { return ob.Measure }
-	q := found.Conditions.Query
-	outcomes, err := g.backend.Prove(ctx, q, logic.Select(q.Steps, func(id int) bool {
-		return isMeasure(found.Conditions.Obligations[id]) && !found.Outcomes[id].Proved
-	}), prover.Glance)
+	err := g.glance(ctx, found, isMeasure)
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(found.Outcomes, outcomes)
 	best, last := g.hints, found
 	best.Measures = maps.Clone(best.Measures)
 	improved := false

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/veripy/rules_veripy/tools/internal/ir"
-	"github.com/veripy/rules_veripy/tools/internal/logic"
 	"github.com/veripy/rules_veripy/tools/internal/prover"
 	"github.com/veripy/rules_veripy/tools/internal/vc"
 )
@@ -60,12 +59,9 @@ func (g *Guesser) without(ctx context.Context, hints vc.Hints, unwanted []*ir.Cl
 		if err != nil || fewer.any(own) {
 			return nil, err
 		}
-		q := fewer.Conditions.Query
-		outcomes, err := g.backend.Prove(ctx, q, logic.Select(q.Steps, func(id int) bool { return !fewer.Outcomes[id].Proved }), prover.Glance)
-		if err != nil {
+		if err := g.glance(ctx, fewer, func(*vc.Obligation) bool { return true }); err != nil {
 			return nil, err
 		}
-		maps.Copy(fewer.Outcomes, outcomes)
 		unwanted = nil
 		for id, ob := range fewer.Conditions.Obligations {
 			if !fewer.Outcomes[id].Proved {

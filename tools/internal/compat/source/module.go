@@ -47,7 +47,7 @@ func (t *Tree) module(name string) *module {
 	if m.err = err; err != nil {
 		return m
 	}
-	m.patches = sync.OnceValue(func() []closure.Patch { return closure.EffectsOf(tree).Patches })
+	m.patches = func() []closure.Patch { return m.Source.Effects().Patches }
 	m.tree, m.body = tree, slices.DeleteFunc(slices.Concat(tree.ContractImports, tree.Body), isMainGuard)
 	for _, s := range m.body {
 		m.add(s)

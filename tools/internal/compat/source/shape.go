@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/veripy/rules_veripy/tools/internal/closure"
 	"github.com/veripy/rules_veripy/tools/internal/syntax"
@@ -31,7 +32,7 @@ func (t *Tree) ClassShape(class Name, called func(method string) bool, except Na
 }
 
 func (t *Tree) newShaper() *shaper {
-	return &shaper{Tree: t, seen: map[Name]bool{}, attributes: map[string]bool{}, words: regexp.MustCompile(wordPattern)}
+	return &shaper{Tree: t, seen: map[Name]bool{}, attributes: map[string]bool{}}
 }
 
 // finish adds the methods that are called, special or mentioned, of each class that was met.
@@ -50,7 +51,9 @@ func (s *shaper) finish(called func(method string) bool) string {
 }
 
 // wordPattern matches a string, an attribute or a name.
-const wordPattern = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\.?[\pL_][\pL\pN_]*`
+var wordPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\.?[\pL_][\pL\pN_]*`)
+})
 
 type shaper struct {
 	*Tree
@@ -58,7 +61,6 @@ type shaper struct {
 	seen       map[Name]bool
 	classes    []Name
 	attributes map[string]bool // those that are mentioned
-	words      *regexp.Regexp
 }
 
 func (s *shaper) visit(name Name, isRoot bool) {
@@ -136,7 +138,7 @@ func (s *shaper) write(m *module, stmt syntax.Stmt, isRoot bool) {
 
 // spell writes n with a number for each local. Those whose number is 0 get one as they are met.
 func (s *shaper) spell(n syntax.Node, numbers map[string]int) {
-	s.text.WriteString(s.words.ReplaceAllStringFunc(syntax.Unparse(n), func(word string) string {
+	s.text.WriteString(wordPattern().ReplaceAllStringFunc(syntax.Unparse(n), func(word string) string {
 		number, isLocal := numbers[word]
 		if !isLocal {
 			return word

@@ -160,9 +160,11 @@ func (b *Backend) judge(ctx context.Context, theorems map[int]theorem, effort pr
 		}
 		audits[id] = stated[t.statement]
 	}
-	var err error
-	if s.library, err = b.library.prepare(ctx, b.path); err != nil {
-		return err
+	if s.certified == len(s.audited) { // no other run can import the library
+		var err error
+		if s.library, err = b.library.prepare(ctx, b.path); err != nil {
+			return err
+		}
 	}
 	said, err := run(ctx, b.path, &s, b.heartbeats(share))
 	if err != nil {

@@ -21,7 +21,6 @@ const (
 	recall              // a nogood that was kept
 	resolve             // two nogoods, with a literal and its negation
 	keep                // a nogood, then steps that may recall it
-	clash               // at and its negation
 	chain               // start, resolved with each link in turn
 )
 
@@ -203,8 +202,6 @@ func (e *encoder) code(c *clause) *big.Int {
 	case take:
 		return e.step(take, e.id(c.at), big.NewInt(int64(e.id(c.part))))
 	case join:
-		return e.step(join, e.id(c.at), new(big.Int))
-	case clash: // a hypothesis's conjunct is its own only part
 		return e.step(join, e.id(c.at), new(big.Int))
 	case addUp:
 		return e.addUp(c.sum)

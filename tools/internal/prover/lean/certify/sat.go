@@ -152,7 +152,7 @@ func (s *solver) settle() {
 				v.given[l&1] = &h
 			}
 			if s.holds(l.not()) && s.refuted == nil {
-				s.refuted = leaf(derivation{rule: clash, at: l}, l, l.not())
+				s.refuted = leaf(derivation{rule: join, at: l}, l, l.not()) // a conjunct is its own only part
 			} else if s.open(l) {
 				s.assign(l, nil)
 			}
